@@ -1,0 +1,1 @@
+"""The `copiale` command: one small module a command."""

@@ -1,0 +1,48 @@
+"""The entry point. Command modules import their heavy libraries only when they run."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from ..errors import CopialeError
+from .console import tell
+
+COMMANDS = ("read", "decrypt", "solve", "lm", "synth", "dataset", "train", "adapt", "evaluate", "audit", "publish", "demo")
+OPTIONAL_LIBRARIES = {"datasets", "evaluate", "gradio", "matplotlib", "sklearn", "tensorboard"}
+
+app = typer.Typer(
+    help="Read enciphered manuscripts: from images to plaintext, with or without the key.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _name in COMMANDS:
+    if not find_spec(f"{__package__}.{_name}"):
+        continue
+    _command = import_module(f".{_name}", __package__).command
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="copiale")
+    except CopialeError as error:
+        tell(f"copiale: {error}")
+    except OSError as error:
+        tell(f"copiale: {error.filename}: {error.strerror}" if error.filename else f"copiale: {error}")
+    except ModuleNotFoundError as error:
+        if error.name not in OPTIONAL_LIBRARIES:
+            raise
+        tell(f"copiale: this command needs {error.name}; install copiale-hf with the extra [all]")
+    sys.exit(1)

@@ -1,0 +1,59 @@
+"""Reading users' text files, and writing outputs that are never left half-written."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError, LimitError, OptionError
+
+ASSETS = Path(__file__).parent / "assets"
+MAX_TEXT_BYTES = 200_000_000
+
+StrPath = str | os.PathLike[str]
+
+
+def read_text(path: StrPath, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    """The file's UTF-8 text in NFC, with `\\n` line ends and no byte-order mark."""
+    try:
+        if Path(path).stat().st_size > max_bytes:
+            raise LimitError(f"{path}: larger than the limit of {max_bytes:,} bytes")
+        text = Path(path).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
+    return unicodedata.normalize("NFC", text)
+
+
+def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
+    """Raise if `output` is one of the files being read."""
+    if output is None or not Path(output).exists():
+        return
+    for source in inputs:
+        if source is not None and Path(source).exists() and Path(output).samefile(source):
+            raise OptionError(f"{output}: this is an input; name another file for the output")
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once the block has ended well."""
+    if Path(path).is_char_device() or Path(path).is_fifo():
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")

@@ -1,0 +1,1 @@
+"""Key search, and decoding and repair with a key. No torch."""
