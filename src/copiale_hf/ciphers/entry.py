@@ -26,11 +26,13 @@ class Entry:
     @classmethod
     def of(cls, *readings: str, count: int = 0) -> "Entry":
         """The entry for this plaintext: "" is a null, " " a word break, `*name*` a logogram."""
+        if not readings:
+            return cls("unknown", (), count)
         first = readings[0]
-        if any(reading[:1].isalnum() for reading in readings) or len(readings) > 1:
-            return cls("letter", readings, count)
         if first == REPEAT:
-            return cls("repeat", (), count)
+            return cls("repeat", readings[1:], count)
+        if len(readings) > 1:
+            return cls("letter", readings, count)
         if first in ("", " "):
             return cls("space" if first else "null", readings, count)
         if len(first) > 2 and first[0] == first[-1] == "*":

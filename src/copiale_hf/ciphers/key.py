@@ -32,6 +32,11 @@ class Key:
         }
         return cls(entries, headers=headers or {})
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every code, in every notation."""
+        return frozenset(self.entries) | frozenset(self.aliases)
+
     def canonical(self, token: str) -> str:
         """The token's name in the key's own notation."""
         return token if token in self.entries else self.aliases.get(token, token)
