@@ -9,7 +9,20 @@ import typer
 from ..errors import CopialeError
 from .console import tell
 
-COMMANDS = ("read", "decrypt", "solve", "lm", "synth", "dataset", "train", "adapt", "evaluate", "audit", "publish", "demo")
+COMMANDS = (
+    "read",
+    "decrypt",
+    "solve",
+    "lm",
+    "synth",
+    "dataset",
+    "train",
+    "adapt",
+    "evaluate",
+    "audit",
+    "publish",
+    "demo",
+)
 OPTIONAL_LIBRARIES = {"datasets", "evaluate", "gradio", "matplotlib", "sklearn", "tensorboard"}
 
 app = typer.Typer(

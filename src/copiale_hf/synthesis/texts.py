@@ -1,0 +1,133 @@
+"""What generated lines say."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from ..ciphers import SPACE, Key
+from ..errors import InputError, OptionError
+from ..files import read_text
+from ..language import SHIPPED_LANGUAGES, load_language, read_corpus
+from ..language.corpus import text_files
+
+RANDOM = "random"
+RARE_SYMBOL_WEIGHT = 40
+
+
+class TextSource(Protocol):
+    def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
+        """The symbols of a line of about `length` plaintext characters. SPACE stands for a visible gap."""
+        ...
+
+
+@lru_cache(maxsize=8)
+def has_word_breaks(key: Key) -> bool:
+    return any(entry.kind == "space" for entry in key.entries.values())
+
+
+def write_out(text: str, key: Key, rng: np.random.Generator) -> list[str]:
+    """Encipher text, with visible gaps between its words if the key has no symbol for them."""
+    if has_word_breaks(key):
+        return key.encipher(text, rng)
+    return [token for word in text.split() for token in (SPACE, *key.encipher(word, rng))][1:]
+
+
+class Prose:
+    """Stretches of running text, cut anywhere, as a scribe's lines are."""
+
+    def __init__(self, text: str, key: Key) -> None:
+        self.text, self.key = text, key
+
+    def passage(self, length: int, rng: np.random.Generator) -> str:
+        start = rng.integers(max(1, len(self.text) - length))
+        return self.text[start : start + length]
+
+    def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
+        for _ in range(50):
+            tokens = write_out(self.passage(length + 12, rng), self.key, rng)[rng.integers(3) :]
+            written = np.cumsum([len(piece) for piece in self.key.pieces(tokens)])
+            if tokens := tokens[: np.searchsorted(written, length) + 1]:
+                return tokens
+        raise InputError("the key can write none of the text")
+
+
+class ModelProse(Prose):
+    """Text made up by a language model."""
+
+    def __init__(self, language: str, key: Key) -> None:
+        self.model, self.key = load_language(language, spaced=True), key
+
+    def passage(self, length: int, rng: np.random.Generator) -> str:
+        return self.model.sample(length, rng)
+
+
+class Transcribed:
+    """Stretches of lines that are already in cipher."""
+
+    def __init__(self, lines: Sequence[Sequence[str]]) -> None:
+        self.stream = [token for line in lines for token in line]
+        self.line_starts = np.cumsum([0, *map(len, lines[:-1])])
+
+    def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
+        start = rng.choice(self.line_starts) if rng.random() < 0.3 else rng.integers(len(self.stream))
+        return self.stream[start : start + length]
+
+
+class RandomSymbols:
+    """Symbols with no language in them, the rare ones more often than a manuscript has them."""
+
+    def __init__(self, key: Key) -> None:
+        self.symbols = list(key.entries)
+        weights = np.sqrt([entry.count + RARE_SYMBOL_WEIGHT for entry in key.entries.values()])
+        self.cumulative = weights.cumsum() / weights.sum()
+
+    def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
+        return [self.symbols[index] for index in np.searchsorted(self.cumulative[:-1], rng.random(length))]
+
+
+def load_text_source(source: str, key: Key, split: str | None) -> TextSource:
+    if source == RANDOM:
+        return RandomSymbols(key)
+    path = Path(source)
+    if (path / "metadata.jsonl").exists():
+        path /= "metadata.jsonl"
+    if path.suffix.lower() == ".jsonl":
+        return rows_as_text_source(_read_rows(path), key, source)
+    if not any(entry.readings for entry in key.entries.values()):
+        raise OptionError(f"{source}: text needs a key; without one, use the text source `{RANDOM}`")
+    if source in SHIPPED_LANGUAGES or path.suffix.lower() == ".npz":
+        return ModelProse(source, key)
+    works = read_corpus([path])[split] if split else map(read_text, text_files([path]))
+    return _prose(" ".join(works), key, source)
+
+
+def rows_as_text_source(rows: Sequence[dict], key: Key, name: str) -> TextSource:
+    """From a dataset's `transcription` column or, if it has none, its `plaintext`."""
+    if not any(row.get("transcription") for row in rows):
+        return _prose(" ".join(str(row.get("plaintext") or "") for row in rows), key, name)
+    lines = [[key.canonical(token) for token in str(row.get("transcription") or "").split()] for row in rows]
+    lines = [drawn for line in lines if (drawn := [t for t in line if t in key.entries or t == SPACE])]
+    if not lines:
+        raise InputError(f"{name}: its transcriptions hold no symbol that there is a glyph for")
+    return Transcribed(lines)
+
+
+def _prose(text: str, key: Key, name: str) -> Prose:
+    if not key.writable(text[:100_000]):
+        raise InputError(f"{name}: no text that the key can write")
+    return Prose(re.sub(r"[\s,;]+", " ", text), key)
+
+
+def _read_rows(path: Path) -> list[dict]:
+    rows = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            rows += [{**json.loads(line)}] if line.strip() else []
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{path}, line {number}: not a JSON object") from error
+    return rows
