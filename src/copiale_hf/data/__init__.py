@@ -1,0 +1,1 @@
+"""Building, converting and loading datasets of text lines."""
