@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from .borders import beyond_edges, cling_to, long_strokes
+from .skew import find_skew
+
 _WORKING_PIXELS = 2_500_000
 _MOST_WORKING_PIXELS = 12_000_000
 _SMALLEST_GLYPH = 12
@@ -17,19 +20,23 @@ class Ink:
     """The writing's connected blots, on a copy of the page that is `step` times smaller."""
 
     step: int
-    labels: np.ndarray
-    """Each pixel's blot; 0 for paper."""
-    points: np.ndarray
-    """(n, 2): x and y of the pixels of the blots that may be writing."""
-    blots: np.ndarray
-    """(n,): the blot of each point."""
-    is_glyph: np.ndarray
-    """By blot: whether it is sized like writing, unlike a dot or a dash."""
-    rules: np.ndarray
-    """(m, 2): the pixels of borders, ruled lines and the edges of leaves."""
-    glyph_height: float
     paper: np.ndarray
     """The page's grey without its ink."""
+    points: np.ndarray
+    """(n, 2): x and y of the blots' pixels."""
+    blots: np.ndarray
+    """(n,): the blot of each point, counted from 1."""
+    rules: np.ndarray
+    """(m, 2): the pixels of borders, ruled lines and the edges of leaves."""
+    areas: np.ndarray
+    """By blot, as are the next three."""
+    thicknesses: np.ndarray
+    is_glyph: np.ndarray
+    """Sized like writing, unlike a dot or a dash, and not stray."""
+    is_stray: np.ndarray
+    """Part of a border, or beyond the leaf's edge."""
+    glyph_height: float
+    skew: float
 
 
 def find_ink(page: np.ndarray) -> Ink | None:
@@ -57,7 +64,7 @@ def _find_ink(page: np.ndarray, step: int) -> Ink | None:
     small = shrink(page, step)
     light = _is_light_on_dark(small)
     mask, paper = _binarise(~small if light else small)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=8)
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask, connectivity=8)
     widths, heights, areas = stats[:, 2], stats[:, 3], stats[:, 4]
     candidates = (heights >= 4) & (areas >= 8) & (widths < 25 * heights) & (heights < 25 * widths)
     candidates[0] = False
@@ -65,24 +72,39 @@ def _find_ink(page: np.ndarray, step: int) -> Ink | None:
         return None
     # Weighing by area silences specks; the cap keeps a frame from outweighing the writing.
     cap = np.sort(areas[candidates])[-min(10, (int(candidates.sum()) + 1) // 2)]
-    glyph_height = weighted_quantile(heights[candidates], np.minimum(areas[candidates], cap))
+    weights = np.minimum(areas[candidates], cap)
+    # The median alone would jump between the heights of short and tall letters.
+    glyph_height = float(
+        np.mean([weighted_quantile(heights[candidates], weights, share) for share in (0.4, 0.55, 0.7)])
+    )
 
-    large = (widths > 6 * glyph_height) | (heights > 5 * glyph_height)
+    large = (widths > 6 * glyph_height) | (heights > 7 * glyph_height)
     large[0] = False
-    rules = np.zeros_like(mask)
+    points = _pixels(mask)
+    plain = (candidates & ~large)[labels[points[:, 1], points[:, 0]]]
+    skew = find_skew(points[plain] if plain.any() else points, glyph_height)
+    rules = uprights = np.zeros_like(mask)
     if large.any():
-        rules = _long_strokes(large[labels].view(np.uint8), glyph_height)
+        level, uprights = long_strokes(large[labels].view(np.uint8), glyph_height, skew)
+        rules = level | uprights
         mask = mask & ~rules
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=8)
-        widths, heights, areas = stats[:, 2], stats[:, 3], stats[:, 4]
-    is_glyph = (heights > 0.35 * glyph_height) & (areas > 0.03 * glyph_height**2)
-    is_glyph &= ~_are_remains(labels, count, rules, areas)
+        _, labels, stats, centres = cv2.connectedComponentsWithStats(mask, connectivity=8)
+        heights, areas = stats[:, 3], stats[:, 4]
+        points = _pixels(mask)
+    blots = labels[points[:, 1], points[:, 0]]
+    is_stray = cling_to(rules, labels, areas) if large.any() else np.zeros(len(areas), bool)
+    outline = (mask > cv2.erode(mask, np.ones((3, 3), np.uint8)))[points[:, 1], points[:, 0]]
+    thicknesses = 2 * areas / np.bincount(blots[outline], minlength=len(areas)).clip(1)
+    is_stray |= thicknesses > 0.6 * glyph_height + 2
+    is_glyph = (heights > 0.35 * glyph_height) & (areas > 0.03 * glyph_height**2) & ~is_stray
     is_glyph[0] = False
+    if is_glyph.any() and uprights.any():
+        is_stray |= beyond_edges(uprights, points[is_glyph[blots]], np.nan_to_num(centres), glyph_height)
+        is_glyph &= ~is_stray
     if not is_glyph.any():
         return None
-    points = _pixels(mask)
-    blots = labels[points[:, 1], points[:, 0]]
-    return Ink(step, labels, points, blots, is_glyph, _pixels(rules), glyph_height, ~paper if light else paper)
+    paper = ~paper if light else paper
+    return Ink(step, paper, points, blots, _pixels(rules), areas, thicknesses, is_glyph, is_stray, glyph_height, skew)
 
 
 def _pixels(mask: np.ndarray) -> np.ndarray:
@@ -101,6 +123,7 @@ def _binarise(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mask (0 or 1) of what is thin and darker than its surroundings, and those surroundings."""
     reach = max(15, max(image.shape) // 50) | 1
     closed = cv2.morphologyEx(cv2.blur(image, (3, 3)), cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+    closed = cv2.erode(closed, np.ones((3, 3), np.uint8))  # Takes back the blur from the edges of dark areas.
     bright = float(np.percentile(closed[::4, ::4], 90))
     # Dividing evens out shadows; the floor keeps the noise of a dark border from being amplified.
     contrast = cv2.divide(cv2.subtract(closed, image), np.maximum(closed, np.uint8(0.6 * bright + 1)), scale=255)
@@ -109,23 +132,3 @@ def _binarise(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     low, usual = np.percentile(sample[::3], [16, 50])
     threshold = max(otsu, usual + max(_FAINTEST_INK, 5 * (usual - low)))
     return (contrast > threshold).view(np.uint8), cv2.subtract(closed, np.full_like(closed, int(usual * bright / 255)))
-
-
-def _long_strokes(mask: np.ndarray, glyph_height: float) -> np.ndarray:
-    """The ink in straight runs far longer than any glyph. Cutting them out frees the writing that touches them."""
-    slack = max(2, round(glyph_height / 8))
-    found = np.zeros_like(mask)
-    for across, along in (
-        ((slack, 1), (1, round(5 * glyph_height) | 1)),
-        ((1, slack), (round(4 * glyph_height) | 1, 1)),
-    ):
-        widened = cv2.dilate(mask, np.ones(across, np.uint8))
-        runs = cv2.morphologyEx(widened, cv2.MORPH_OPEN, np.ones(along, np.uint8), borderValue=(0,))
-        found |= cv2.dilate(runs, np.ones(across, np.uint8))
-    return found & mask
-
-
-def _are_remains(labels: np.ndarray, count: int, rules: np.ndarray, areas: np.ndarray) -> np.ndarray:
-    """By blot: whether it clings to a rule, as the ragged edge of a border does."""
-    touching = labels[cv2.dilate(rules, np.ones((5, 5), np.uint8)).view(bool)]
-    return np.bincount(touching, minlength=count) > 0.1 * areas

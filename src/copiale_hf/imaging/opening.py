@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,9 @@ from .grayscale import to_gray
 MAX_PIXELS = 100_000_000
 # Pillow knows more, among them EPS, for which it would run Ghostscript on the user's file.
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000", "PPM", "AVIF")
-IMAGE_SUFFIXES = frozenset([".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm", ".avif", ".pdf"])
+IMAGE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2", ".pbm", ".pgm", ".ppm", ".avif", ".pdf"}
+)
 _NEW_SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
 
 
@@ -76,6 +79,13 @@ def open_image(path: StrPath) -> np.ndarray:
     return pages[0].load()
 
 
+def decode_image(data: bytes, name: str) -> np.ndarray:
+    """An image file's bytes, as a dataset holds them."""
+    with _opened(BytesIO(data), name) as image:
+        check_size(*image.size, name)
+        return to_gray(image)
+
+
 def _is_pdf(path: Path) -> bool:
     try:
         with path.open("rb") as file:
@@ -100,10 +110,10 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 
 @contextmanager
-def _opened(path: Path, name: str) -> Iterator[Image.Image]:
+def _opened(file: Path | BytesIO, name: str) -> Iterator[Image.Image]:
     try:
         # Pillow warns of damaged metadata, and of sizes below our own limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
             yield image
     except InputError:
         raise

@@ -35,18 +35,19 @@ class Ridge:
 
 def line_unit(points: np.ndarray, glyph_height: float) -> float:
     """The glyphs' height, held to what the lines' spacing allows: touching or broken strokes falsify it."""
-    cell = max(1.0, glyph_height / 8)
+    cell = max(1.0, glyph_height / 12)
     bands = _histogram(points, 6 * glyph_height, cell, 0)[0]
     if len(bands) < 16:
         return glyph_height
-    bands = cv2.GaussianBlur(bands, (1, 0), 0, sigmaY=1.5) - cv2.blur(bands, (1, 49), borderType=cv2.BORDER_CONSTANT)
+    bands = cv2.GaussianBlur(bands, (1, 0), 0, sigmaY=1.2) - cv2.blur(bands, (1, 25), borderType=cv2.BORDER_CONSTANT)
     power = np.abs(np.fft.rfft(bands, 2 * len(bands), axis=0)) ** 2
-    echo = np.fft.irfft(power.sum(axis=1))[: len(bands) // 2]
-    peaks = 1 + np.flatnonzero((echo[1:-1] > echo[:-2]) & (echo[1:-1] >= echo[2:]) & (echo[1:-1] > 0.25 * echo[0]))
+    echo = np.fft.irfft(power.sum(axis=1))[: min(len(bands) // 2, 120)]
+    peaks = 1 + np.flatnonzero((echo[1:-1] > echo[:-2]) & (echo[1:-1] >= echo[2:]) & (echo[1:-1] > 0.1 * echo[0]))
     if not len(peaks):
         return glyph_height
-    pitch = cell * peaks[echo[peaks] >= 0.6 * echo[peaks].max()][0]
-    return float(np.clip(glyph_height, min(pitch / 3.5, 1.5 * glyph_height), pitch / 1.8))
+    rises = echo[peaks] - np.minimum.reduceat(echo, [0, *peaks])[:-1]
+    pitch = cell * peaks[rises >= 0.5 * rises.max()][0]
+    return float(np.clip(glyph_height, min(pitch / 2.8, 1.4 * glyph_height), max(pitch / 2.1, 0.4 * glyph_height)))
 
 
 def find_ridges(points: np.ndarray, unit: float) -> list[Ridge]:
@@ -55,10 +56,10 @@ def find_ridges(points: np.ndarray, unit: float) -> list[Ridge]:
     counts, origin = _histogram(points, width, height, 4)
     rows = unit / height
     density = cv2.GaussianBlur(
-        counts, (0, 0), 1.8 * _COLUMNS_PER_UNIT, sigmaY=0.33 * rows, borderType=cv2.BORDER_CONSTANT
+        counts, (0, 0), 1.8 * _COLUMNS_PER_UNIT, sigmaY=0.29 * rows, borderType=cv2.BORDER_CONSTANT
     )
     crest = (density >= cv2.dilate(density, np.ones((2 * round(0.7 * rows) + 1, 1), np.uint8))) & (density > 0)
-    crest &= density > 0.1 * weighted_quantile(density[crest], density[crest])
+    crest &= density > 0.06 * weighted_quantile(density[crest], density[crest])
     _, labels = cv2.connectedComponents(cv2.dilate(crest.view(np.uint8), np.ones((2, 1), np.uint8)))
     columns, found = np.nonzero(crest.T)
     owners = labels[found, columns]

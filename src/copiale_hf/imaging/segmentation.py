@@ -1,118 +1,114 @@
-"""Cutting a page into its text lines."""
+"""Cutting a page into its text lines, and telling a page from a single line."""
 
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
 
+import cv2
 import numpy as np
 
-from .blocks import Block, find_blocks
+from .blocks import find_blocks
 from .ink import Ink, find_ink
-from .ridges import Ridge, find_ridges, line_unit
-from .strips import PageLine, Strip, axes
+from .strips import PageLine, Strip
+from .tracing import Trace, trace_lines
 
-# Distances are in units of about one glyph's height.
-_CORE = 0.25
-_REACH = 1.7
-
-
-@dataclass(frozen=True, eq=False)
-class _Blots:
-    """A block's levelled points, each with its nearest ridge, and what follows for each blot."""
-
-    points: np.ndarray
-    ids: np.ndarray
-    nearest: np.ndarray
-    offsets: np.ndarray
+LayoutMode = Literal["auto", "line", "page"]
+_MARGIN = 0.4
+_DEBRIS = 2**16 - 1
 
 
-@dataclass(frozen=True, eq=False)
-class _Line:
-    ridge: Ridge
-    angle: float
-    unit: float
-    bodies: np.ndarray
-    """The glyph-sized blots that cross its core."""
-    left: float
-    right: float
-    above: float
-    below: float
+def find_lines(image: np.ndarray, layout: LayoutMode = "page") -> list[PageLine]:
+    """The lines of a grey image in reading order, straightened, and cleared of their neighbours' strokes.
 
-
-def find_lines(page: np.ndarray) -> list[PageLine]:
-    """The lines of a grey page in reading order, straightened, and cleared of their neighbours' strokes."""
-    ink = find_ink(page)
+    An image that is one line, as `layout` says or as "auto" finds, is returned whole.
+    """
+    whole = [PageLine(image, Strip.whole(image))]
+    if layout == "line" or (layout == "auto" and _is_plainly_one_line(image)):
+        return whole
+    ink = find_ink(image)
     if ink is None:
-        return []
-    lines = [line for block in find_blocks(ink) for line in _block_lines(ink, block)]
-    claimed = np.zeros(len(ink.is_glyph), bool)
-    for line in lines:
-        claimed[line.bodies] = True
-    return [_cut(page, ink, line, claimed) for line in lines]
+        return whole if layout == "auto" and image.shape[1] > 4 * image.shape[0] else []
+    traces = _without_scraps([trace for block in find_blocks(ink) for trace in trace_lines(ink, block)], ink)
+    if layout == "auto" and traces and _stand_alone(traces, ink):
+        return whole
+    owners = _owners(traces, ink)
+    return [_cut(image, ink, trace, owners, number) for number, trace in enumerate(traces, 1)]
 
 
-def _block_lines(ink: Ink, block: Block) -> list[_Line]:
-    points, blots = (ink.points[block.members] + 0.5) @ axes(block.angle).T, ink.blots[block.members]
-    glyphs = ink.is_glyph[blots]
-    unit = line_unit(points[glyphs], ink.glyph_height)
-    ridges = find_ridges(points[glyphs], unit)
-    areas = np.bincount(blots, minlength=len(ink.is_glyph))
-    order = np.argsort(points[:, 1])
-    points, blots = points[order], blots[order]
-    taken = np.zeros(len(areas), bool)
-    lines: list[_Line] = []
-    for ridge in ridges:
-        start, stop = np.searchsorted(points[:, 1], [ridge.ys.min() - _REACH * unit, ridge.ys.max() + _REACH * unit])
-        xs, near = points[start:stop, 0], blots[start:stop]
-        offsets = points[start:stop, 1] - ridge.at(xs)
-        along = (xs > ridge.xs[0] - unit) & (xs < ridge.xs[-1] + unit)
-        in_core = np.bincount(near[along & (np.abs(offsets) < _CORE * unit)], minlength=len(areas))
-        bodies = ink.is_glyph & (in_core > 0.04 * areas)
-        fresh = bodies & ~taken
-        if not fresh.any() or in_core[fresh].sum() < 0.25 * in_core[bodies].sum():
-            continue
-        own = bodies[near] & (np.abs(offsets) < _REACH * unit)
-        if not _is_writing(xs[own], offsets[own], unit, block.in_margin, bool(lines)):
-            continue
-        taken |= bodies
-        left, right = _with_marks(
-            xs[own].min(), xs[own].max(), xs[(np.abs(offsets) < 0.6 * unit) & (areas[near] > 0.01 * unit**2)], unit
-        )
-        lines.append(
-            _Line(
-                ridge, block.angle, unit, np.flatnonzero(bodies), left, right, -offsets[own].min(), offsets[own].max()
-            )
-        )
-    return _top_down(lines)
+def _is_plainly_one_line(image: np.ndarray) -> bool:
+    """A shortcut for folders of line crops: an image too flat for two lines, or flat with one broad hump of ink."""
+    height, width = image.shape
+    if not 6 * height <= width <= 20 * height:
+        return width > 20 * height
+    sample = image[:: max(1, height // 48), :: max(1, width // 600)]
+    inked = cv2.absdiff(sample, np.full_like(sample, np.median(sample[::2, ::4])))
+    humps = cv2.GaussianBlur(cv2.resize(inked.astype(np.float32), (3, 32), interpolation=cv2.INTER_AREA), (1, 9), 0)
+    high = humps > 0.6 * humps.max(axis=0)
+    written = humps.max(axis=0) > 0.2 * humps.max()
+    single = (np.diff(high.astype(int), axis=0, prepend=0) == 1).sum(axis=0) == 1
+    centred = high[14:18].any(axis=0) & ~high[:3].any(axis=0) & ~high[-2:].any(axis=0)
+    return bool(written.any() and (single & centred & (high.sum(axis=0) >= 5))[written].all())
 
 
-def _is_writing(xs: np.ndarray, offsets: np.ndarray, unit: float, in_margin: bool, has_rivals: bool) -> bool:
-    if not has_rivals and not in_margin:
-        return True
-    covered = len(np.unique(xs.astype(int)))
-    return covered > (2.5 if in_margin else 0.6) * unit and np.ptp(offsets) > 0.5 * unit
+def _without_scraps(traces: list[Trace], ink: Ink) -> list[Trace]:
+    """Drop the strokes of neighbouring lines that were cut through when a single line was cropped."""
+    if not 1 < len(traces) <= 3:
+        return traces
+    main = max(traces, key=lambda trace: ink.areas[trace.bodies].sum())
+
+    def is_scrap(trace: Trace) -> bool:
+        weight = ink.areas[trace.bodies].sum() / ink.areas[main.bodies].sum()
+        distance = abs(trace.height_against(main.ridge)) / main.glyph_size
+        stunted = trace.glyph_size < 0.6 * main.glyph_size
+        return weight < 0.4 and distance < (3 if stunted else 1.4)
+
+    rest = [trace for trace in traces if trace is main or not is_scrap(trace)]
+    return rest if len(rest) == 1 else traces
 
 
-def _with_marks(left: float, right: float, marks: np.ndarray, unit: float) -> tuple[float, float]:
-    """The line's ends, moved past the small or flat symbols, such as `:` and `=`, that stand next to them."""
-    columns = np.unique(np.concatenate([marks.astype(int), np.arange(int(left), int(right) + 1)]))
-    runs = np.split(columns, np.flatnonzero(np.diff(columns) > 0.8 * unit) + 1)
-    run = next(run for run in runs if run[0] <= int(left) <= run[-1])
-    return max(float(run[0]), left - 3 * unit), min(float(run[-1] + 1), right + 3 * unit)
+def _stand_alone(traces: list[Trace], ink: Ink) -> bool:
+    """Whether the image holds nothing but one level line, so that a line reader can take it as it is."""
+    trace = traces[0]
+    if len(ink.paper) < 4.5 * trace.unit:
+        return all(before.right < after.left for before, after in pairwise(traces))  # Pieces of one line.
+    in_line = ink.areas[trace.bodies].sum() > 0.7 * (len(ink.points) + len(ink.rules))
+    darkest, lightest = np.percentile(ink.paper[::4, ::4], [1, 99])
+    return bool(len(traces) == 1 and in_line and lightest - darkest < 90 and abs(trace.angle) < np.radians(2))
 
 
-def _top_down(lines: list[_Line]) -> list[_Line]:
-    """Order lines by their height against the longest one, which shares the page's curvature."""
-    if not lines:
-        return []
-    guide = max(lines, key=lambda line: line.right - line.left).ridge
-    return sorted(lines, key=lambda line: float(line.ridge.at(x := (line.left + line.right) / 2) - guide.at(x)))
+def _owners(traces: list[Trace], ink: Ink) -> np.ndarray:
+    """For each pixel on or next to a glyph that belongs to just one line, that line's number; for borders, _DEBRIS."""
+    claims, owner = np.zeros(len(ink.areas), int), np.zeros(len(ink.areas), np.uint16)
+    for number, trace in enumerate(traces, 1):
+        claims[trace.bodies] += 1
+        owner[trace.bodies] = number
+    owners = np.zeros(ink.paper.shape, np.uint16)
+    xs, ys = ink.points.T
+    own = np.where(ink.is_stray, _DEBRIS, owner * (claims == 1))[ink.blots]
+    owners[ink.rules[:, 1], ink.rules[:, 0]] = _DEBRIS
+    owners[ys, xs] = own
+    owners = cv2.dilate(owners, np.ones((5, 5), np.uint8))
+    owners[ys, xs] = own
+    return owners
 
 
-def _cut(page: np.ndarray, ink: Ink, line: _Line, claimed: np.ndarray) -> PageLine:
-    unit, step = line.unit, ink.step
-    left, right = line.left - 0.4 * unit, line.right + 0.4 * unit
+def _cut(page: np.ndarray, ink: Ink, trace: Trace, owners: np.ndarray, number: int) -> PageLine:
+    unit, step = trace.unit, ink.step
+    left, right = trace.left - _MARGIN * unit, trace.right + _MARGIN * unit
     xs = np.unique(np.rint(np.linspace(left, right, 2 + int((right - left) / (5 * unit))) * step).astype(int))
-    above, below = max(line.above + 0.08 * unit, 0.9 * unit), max(line.below + 0.08 * unit, 0.8 * unit)
-    tops = (line.ridge.at(xs / step) - above) * step
-    strip = Strip(line.angle, xs, tops, round((above + below) * step), (above + 0.3 * unit) * step, page.shape[::-1])
-    image = strip.cut(page)
-    return PageLine(image, strip)
+    above, below = trace.above + 0.08 * unit, trace.below + 0.08 * unit
+    tops = (trace.ridge.at(xs / step) - above) * step
+    size = page.shape[1], page.shape[0]
+    strip = Strip(trace.angle, xs, tops, round((above + below) * step), (above + 0.35 * unit) * step, size)
+    crop = strip.cut(page)
+    owned = strip.cut(owners, 1 / step, labels=True)
+    intruding = ((owned > 0) & (owned != number)).view(np.uint8)
+    # Between the line's ends, a rule may be part of its glyphs.
+    margin = max(1, round(_MARGIN * unit))
+    intruding[:, margin:-margin] &= owned[:, margin:-margin] != _DEBRIS
+    if intruding.any():
+        paper = strip.cut(ink.paper, 1 / step)
+        mask, paper = (
+            cv2.resize(part, crop.shape[::-1], interpolation=cv2.INTER_NEAREST) for part in (intruding, paper)
+        )
+        cv2.copyTo(paper, mask, crop)
+    return PageLine(crop, strip)

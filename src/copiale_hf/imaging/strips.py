@@ -57,20 +57,20 @@ class Strip:
         corners = self._on_page(sides[:, [0, 2, 2, 0]], sides[:, [1, 1, 3, 3]])
         return [tuple(box) for box in np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()]
 
-    def cut(self, page: np.ndarray, scale: float = 1.0, fill: int | None = None) -> np.ndarray:
+    def cut(self, page: np.ndarray, scale: float = 1.0, labels: bool = False) -> np.ndarray:
         """The straightened crop, from the page or from a copy of it that is `scale` times its size.
 
-        What lies outside the page takes the value `fill`, by default the paper's.
+        What lies outside the page is paper. With `labels`, it is 0, and values are not blended.
         """
         columns = np.union1d(self.xs - self.xs[0], np.arange(0, self.width, _LONGEST_PIECE))
         columns = np.unique(np.rint(columns * scale).astype(int))
         height = max(1, round(self.height * scale))
-        crop = np.zeros((height, max(1, columns[-1])), np.uint8)
+        crop = np.zeros((height, max(1, columns[-1])), page.dtype)
         for left, right in pairwise(columns):
             corners = self._exactly(
                 np.array([left, right, left, right]) / scale, np.array([0, 0, height, height]) / scale
             )
-            crop[:, left:right] = _warp(page, corners * scale, right - left, height, fill)
+            crop[:, left:right] = _warp(page, corners * scale, right - left, height, labels)
         return crop
 
     def _exactly(self, columns: np.ndarray, rows: np.ndarray | float) -> np.ndarray:
@@ -91,13 +91,13 @@ class PageLine:
     strip: Strip
 
 
-def _warp(page: np.ndarray, corners: np.ndarray, width: int, height: int, fill: int | None) -> np.ndarray:
+def _warp(page: np.ndarray, corners: np.ndarray, width: int, height: int, labels: bool) -> np.ndarray:
     last = np.array(page.shape[::-1]) - 1
     low = np.floor(corners.min(axis=0) - 1).astype(int).clip(0, last)
     high = np.ceil(corners.max(axis=0) + 1).astype(int).clip(0, last) + 1
     source = page[low[1] : high[1], low[0] : high[0]]
     along, down = (corners[1] - corners[0]) / width, (corners[2] - corners[0]) / height
     matrix = np.column_stack([along, down, corners[0] - low + (along + down - 1) / 2])
-    paper = float(np.median(source[::8, ::8])) if fill is None else fill
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    paper = 0.0 if labels else float(np.median(source[::8, ::8]))
+    flags = (cv2.INTER_NEAREST if labels else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(source, matrix, (int(width), height), flags=flags, borderValue=(paper,))
