@@ -1,0 +1,1 @@
+"""Checking a transcription against its ink, with no trained model."""
