@@ -72,7 +72,7 @@ class DatasetCard:
             raise OptionError(f"{dataset}: this is a file; name a folder for the dataset")
         card = cls(
             dataset / "README.md",
-            _NEW_HEADER | {"configs": [], "copiale_hf": {"version": FORMAT_VERSION, "rows": {}}},
+            _NEW_HEADER | {"configs": [], "copiale_hf": {"version": FORMAT_VERSION, "splits": {}}},
             _NEW_BODY.format(name=dataset.resolve().name),
         )
         if card.path.exists():
@@ -87,22 +87,26 @@ class DatasetCard:
     def configs(self) -> dict[str, dict[str, Any]]:
         return {entry["config_name"]: entry for entry in self.header.get("configs", [])}
 
-    def save(self, config: str, about: str, sizes: Mapping[str, int], digest: str) -> None:
-        entry = {
+    def splits(self, config: str) -> dict[str, dict[str, Any]]:
+        """Each split's `rows`, `content` and `sha256`."""
+        return self.header["copiale_hf"]["splits"].get(config, {})
+
+    def save(self, config: str, new_splits: Mapping[str, dict[str, Any]]) -> None:
+        splits = self.header["copiale_hf"]["splits"][config] = self.splits(config) | dict(new_splits)
+        configs = self.configs
+        configs[config] = configs.get(config, {}) | {
             "config_name": config,
-            # `datasets` caches by the card, so the hash is what keeps a rebuilt config from returning old rows.
-            "description": f"{about} (sha256 {digest})",
-            "data_files": [{"split": split, "path": f"{config}/{split}-*.parquet"} for split in sizes],
+            # `datasets` caches by the card, so the hashes are what keeps a rebuilt config from returning old rows.
+            "description": ", ".join(f"{split} {about['sha256'][:16]}" for split, about in splits.items()),
+            "data_files": [{"split": split, "path": f"{config}/{split}-*.parquet"} for split in splits],
         }
-        configs = self.configs | {config: entry}
-        if not any(other.get("default") for other in configs.values()):
-            configs.get("default", next(iter(configs.values())))["default"] = True
+        if "default" in configs or len(configs) == 1:
+            for name, entry in configs.items():
+                entry["default"] = name == "default" or len(configs) == 1
         self.header["configs"] = list(configs.values())
-        rows = self.header["copiale_hf"]["rows"]
-        rows[config] = dict(sizes)
-        table = ["<!-- configs -->", "| config | rows | content |", "|---|---|---|"]
-        for name, listed in configs.items():
-            counts = ", ".join(f"{split} {count:,}" for split, count in rows.get(name, {}).items())
-            table.append(f"| `{name}` | {counts} | {listed.get('description', '').partition(' (sha256')[0]} |")
+        table = ["<!-- configs -->", "| config | split | rows | content |", "|---|---|---|---|"]
+        for name in configs:
+            for split, about in self.splits(name).items():
+                table.append(f"| `{name}` | {split} | {about['rows']:,} | {about['content']} |")
         body = _TABLE.sub(lambda _: "\n".join([*table, "<!-- /configs -->"]), self.body)
         write_text(self.path, f"---\n{yaml.safe_dump(self.header, sort_keys=False, allow_unicode=True)}---\n{body}")

@@ -84,11 +84,10 @@ def load_packed(
 ) -> Lines:
     splits = open_splits(source, config, revision, streaming)
     with naming(source):
-        lines = _standardize(splits[choose_split(source, list(splits), split)](), columns, source)
-        return lines.cast_column("image", Image(decode=decode))
+        return _standardize(splits[choose_split(source, list(splits), split)](), columns, source, decode)
 
 
-def _standardize(lines: Lines, columns: Mapping[str, str] | None, name: StrPath) -> Lines:
+def _standardize(lines: Lines, columns: Mapping[str, str] | None, name: StrPath, decode: bool) -> Lines:
     theirs = lines.features or lines._resolve_features().features
     sources = column_sources(theirs, columns, name)
     if not any(label in sources for label in LABELS):
@@ -97,10 +96,10 @@ def _standardize(lines: Lines, columns: Mapping[str, str] | None, name: StrPath)
         lines = lines.cast_column(sources["image"], Image(decode=False))
     if isinstance(lines, IterableDataset):
         others = {ours: theirs[source] for ours, source in sources.items() if ours not in COLUMNS}
-        # The image stays as stored: `map` takes its features on trust, so a later cast must differ to decode.
-        features = Features(features_of(COLUMNS) | {"image": Image(decode=False)} | others)
+        features = Features(features_of(COLUMNS) | {"image": Image(decode=decode)} | others)
         rename = partial(standard_row, sources=sources)
-        return lines.map(rename, with_indices=True, remove_columns=list(set(theirs) - set(features)), features=features)
+        # Features given to `map` are taken on trust; only `cast` has the images decoded.
+        return lines.map(rename, with_indices=True, remove_columns=list(set(theirs) - set(features))).cast(features)
     # Only the text columns are rewritten: `map` would copy every image.
     text = {ours: lines.data[sources[ours]].to_pylist() for ours in ("id", *LABELS) if ours in sources}
     ids = [str(index if given is None else given) for index, given in enumerate(text.get("id", [None] * len(lines)))]
@@ -111,4 +110,5 @@ def _standardize(lines: Lines, columns: Mapping[str, str] | None, name: StrPath)
         renamed = {source: ours for source, ours in kept.items() if source != ours}
         parts.append(lines.select_columns(list(kept)).rename_columns(renamed))
     joined = datasets.concatenate_datasets(parts, axis=1)
-    return joined.select_columns([*COLUMNS, *(column for column in sources if column not in COLUMNS)])
+    ordered = joined.select_columns([*COLUMNS, *(column for column in sources if column not in COLUMNS)])
+    return ordered.cast_column("image", Image(decode=decode))

@@ -1,4 +1,4 @@
-"""Writing a config of a Parquet dataset, so that a failed run leaves the old one whole."""
+"""Writing splits of a Parquet dataset, so that a failed run leaves the old ones whole."""
 
 import hashlib
 import json
@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..errors import InputError
 from .card import DatasetCard, check_name
 from .columns import Row
 
@@ -58,26 +61,41 @@ def _schema(columns: Iterable[str]) -> pa.Schema:
 
 
 @contextmanager
-def writing_config(dataset: Path, config: str, about: str) -> Iterator[tuple[Path, list[Shard]]]:
-    """Yield a scratch folder and a list for its shards; they become the config once the block has ended well."""
+def writing_splits(dataset: Path, config: str, content: str) -> Iterator[tuple[Path, list[Shard]]]:
+    """Yield a scratch folder and a list for its shards, which replace their splits once the block has ended well."""
     check_name(config, "config")
-    card = DatasetCard.open(dataset, config)
-    scratch, old = (dataset / f".{os.getpid()}.{state}.{config}" for state in ("new", "old"))
+    DatasetCard.open(dataset, config)
+    target, scratch = dataset / config, dataset / f".{os.getpid()}.{config}"
     made = not dataset.exists()
     scratch.mkdir(parents=True)
     shards: list[Shard] = []
     try:
         yield scratch, shards
-        sizes = {
-            split: sum(shard.rows for shard in shards if shard.split == split) for split in (s.split for s in shards)
-        }
-        digest = hashlib.sha256("".join(shard.split + shard.digest for shard in shards).encode()).hexdigest()
-        if (dataset / config).exists():
-            (dataset / config).rename(old)
-        scratch.rename(dataset / config)
-        card.save(config, about, sizes, digest)
+        splits = {shard.split: _summary(shards, shard.split, content) for shard in shards}
+        old = sorted(target.glob("*.parquet"))
+        new = sorted(scratch.glob("*.parquet"))
+        kept = [file for file in old if file.name.partition("-")[0] not in splits]
+        _require_same_columns([*kept, *new], target)
+        card = DatasetCard.open(dataset, config)  # read again: another config may have been added meanwhile
+        target.mkdir(exist_ok=True)
+        for file in new:
+            file.replace(target / file.name)
+        for file in {*old} - {*kept} - {target / file.name for file in new}:
+            file.unlink()
+        card.save(config, splits)
     finally:
-        for leftover in (scratch, old):
-            shutil.rmtree(leftover, ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
         if made and not any(dataset.iterdir()):
             dataset.rmdir()
+
+
+def _summary(shards: list[Shard], split: str, content: str) -> dict[str, Any]:
+    own = [shard for shard in shards if shard.split == split]
+    digest = hashlib.sha256("".join(shard.digest for shard in own).encode()).hexdigest()
+    return {"rows": sum(shard.rows for shard in own), "content": content, "sha256": digest}
+
+
+def _require_same_columns(files: list[Path], config: Path) -> None:
+    columns = [set(pq.read_schema(file).names) for file in files]
+    if odd := set.union(*columns) - set.intersection(*columns):
+        raise InputError(f"{config}: only some splits would have the column {min(odd)!r}; use another --config")

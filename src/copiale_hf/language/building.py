@@ -53,6 +53,7 @@ def model_from_rows(
         raise InputError("the texts hold no letters of the alphabet")
     symbols = encode_exactly("".join(streams), profile.alphabet)
     weights = np.repeat([float(weight) for _, weight in weighted_rows], [len(stream) for stream in streams])
+    weights /= weights.min()
     return NgramModel(profile, count_ngrams(symbols, weights, len(profile.alphabet), order), spaced, smoothing)
 
 
@@ -66,7 +67,7 @@ def build_language(
 ) -> NgramModel:
     """A model of all of `texts`, each a string or a (string, weight) pair; repeated lines count once.
 
-    A text of weight 10 counts as ten copies. Without a profile, the alphabet is that of the texts.
+    A text ten times as heavy as the lightest has ten times its say. Without a profile, the texts give the alphabet.
     """
     weighted = [
         (text, 1.0) if isinstance(text, str) else text for text in ([texts] if isinstance(texts, str) else texts)

@@ -1,7 +1,7 @@
 """Reading works of running text, and the fixed tenths of each that are kept out of training."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
@@ -41,15 +41,21 @@ def text_files(paths: Iterable[StrPath]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def read_corpus(paths: Iterable[StrPath]) -> dict[str, list[str]]:
-    """For each split, its part of every work.
+def read_works(paths: Iterable[StrPath]) -> list[str]:
+    """Each work whole. One whose name ends in `-ocr` is repaired against the others."""
+    works = {file: read_text(file) for file in text_files(paths)}
+    repair = _repairer(works)
+    return [repair(file, text) for file, text in works.items()]
 
-    A work whose name ends in `-ocr` is repaired against the training parts of the other works.
-    """
+
+def read_corpus(paths: Iterable[StrPath]) -> dict[str, list[str]]:
+    """For each split, its part of every work. Repairs draw on the training parts alone."""
     works = {file: split_work(read_text(file)) for file in text_files(paths)}
-    scanned = [file for file in works if file.stem.lower().endswith(OCR_SUFFIX)]
-    if 0 < len(scanned) < len(works):
-        repair = OcrRepair(parts["train"] for file, parts in works.items() if file not in scanned)
-        for file in scanned:
-            works[file] = {split: repair(text) for split, text in works[file].items()}
-    return {split: [parts[split] for parts in works.values()] for split in SPLITS}
+    repair = _repairer({file: parts["train"] for file, parts in works.items()})
+    return {split: [repair(file, parts[split]) for file, parts in works.items()] for split in SPLITS}
+
+
+def _repairer(works: Mapping[Path, str]) -> Callable[[Path, str], str]:
+    clean = {file: text for file, text in works.items() if not file.stem.lower().endswith(OCR_SUFFIX)}
+    repair = OcrRepair(clean.values()) if 0 < len(clean) < len(works) else None
+    return lambda file, text: repair(text) if repair and file not in clean else text

@@ -15,7 +15,8 @@ class Level:
 
     context: np.ndarray  # index of the n-gram without its last symbol, in the level below
     symbol: np.ndarray
-    count: np.ndarray
+    count: np.ndarray  # occurrences, each as heavy as its text
+    weight: np.ndarray | None = None  # of the heaviest text with the n-gram; None if all texts weigh 1
 
     def __len__(self) -> int:
         return len(self.symbol)
@@ -28,6 +29,7 @@ def count_ngrams(symbols: np.ndarray, weights: np.ndarray, alphabet_size: int, o
     """Levels 1 to `order`. The text is read as a ring, so every n-gram has one before and one after it."""
     levels: list[Level] = []
     ngram_at = np.zeros(len(symbols), np.int64)
+    heavy = np.flatnonzero(weights > 1)
     for length in range(order):
         key_at = ngram_at * alphabet_size + np.roll(symbols, -length)
         if (len(levels[-1]) if levels else 1) * alphabet_size <= _TALLY_CELLS:
@@ -35,8 +37,12 @@ def count_ngrams(symbols: np.ndarray, weights: np.ndarray, alphabet_size: int, o
             keys, ngram_at = np.flatnonzero(seen), (np.cumsum(seen) - 1)[key_at]
         else:
             keys, ngram_at = np.unique(key_at, return_inverse=True)
-        counts = np.ceil(np.bincount(ngram_at, weights)).astype(np.int64)
-        levels.append(Level(keys // alphabet_size, keys % alphabet_size, counts))
+        counts = np.rint(np.bincount(ngram_at, weights)).astype(np.int64)
+        heaviest = None
+        if len(heavy):
+            heaviest = np.ones(len(keys), np.int64)
+            np.maximum.at(heaviest, ngram_at[heavy], weights[heavy].astype(np.int64))
+        levels.append(Level(keys // alphabet_size, keys % alphabet_size, counts, heaviest))
     return levels
 
 

@@ -4,9 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import StrPath, read_text
+from ..files import StrPath
 from .building import build_language
-from .corpus import text_files
+from .corpus import read_works, text_files
 from .model import NgramModel
 from .profiles import LANGUAGES_FOLDER
 from .smoothing import DEFAULT_SMOOTHING
@@ -33,7 +33,8 @@ def load_language(name_or_path: StrPath, spaced: bool, smoothing: str | None = N
 def _load(path: Path, versions: tuple[tuple[Path, int, int], ...], spaced: bool, smoothing: str | None) -> NgramModel:
     if not path.is_dir() and path.suffix.lower() != ".txt":
         return read_language(path, spaced, smoothing)
-    texts = [read_text(file) for file, _, _ in versions]
+    del versions  # only part of the cache's key
+    texts = read_works([path])
     try:
         return build_language(texts, spaced=spaced, smoothing=smoothing or DEFAULT_SMOOTHING)
     except InputError as error:

@@ -23,12 +23,15 @@ def smooth(levels: Sequence[Level], links: Sequence[np.ndarray], alphabet_size: 
     estimates = []
     shorter = np.array([1 / alphabet_size])
     for index, level in enumerate(levels):
-        if smoothing == "witten-bell":
-            kept, given = level.count, np.ones(len(level))
-        else:
+        counts = level.count
+        if smoothing == "kneser-ney" and index + 1 < len(levels):
             # Below the top, an n-gram counts once for each different symbol seen before it.
-            counts = level.count if index == len(levels) - 1 else np.bincount(links[index + 1], minlength=len(level))
-            given = _discounts(counts)
+            counts = np.bincount(links[index + 1], levels[index + 1].weight, len(level)).astype(np.int64, copy=False)
+        if smoothing == "witten-bell":
+            kept, given = counts, np.ones(len(level)) if level.weight is None else level.weight
+        else:
+            # One sighting in a heavy text is still one sighting, and is discounted like one.
+            given = _discounts(counts) if level.weight is None else level.weight * _discounts(counts // level.weight)
             kept = counts - given
         left_over = np.bincount(level.context, given)
         total = np.bincount(level.context, kept) + left_over

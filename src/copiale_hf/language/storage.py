@@ -17,7 +17,7 @@ from .model import NgramModel
 from .profiles import profile_from_settings
 
 FORMAT_VERSION = 1
-_VARIANTS = {True: "spaced", False: "unspaced"}
+VARIANTS = {True: "spaced", False: "unspaced"}
 
 
 def _to_planes(numbers: np.ndarray) -> np.ndarray:
@@ -40,15 +40,17 @@ def save_language(path: StrPath, *models: NgramModel) -> None:
         "version": FORMAT_VERSION,
         "profile": asdict(models[0].profile),
         "smoothing": models[0].smoothing,
-        "orders": {_VARIANTS[model.spaced]: model.order for model in models},
+        "orders": {VARIANTS[model.spaced]: model.order for model in models},
     }
     arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
     for model in models:
         for length, level in enumerate(model.levels, 1):
-            prefix = f"{_VARIANTS[model.spaced]}_{length}"
+            prefix = f"{VARIANTS[model.spaced]}_{length}"
             arrays[f"{prefix}_followers"] = _to_planes(np.bincount(level.context))
             arrays[f"{prefix}_symbols"] = _to_planes(level.symbol)
             arrays[f"{prefix}_counts"] = _to_planes(level.count)
+            if level.weight is not None:
+                arrays[f"{prefix}_weights"] = _to_planes(level.weight)
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez_compressed(file, **arrays)
 
@@ -61,7 +63,7 @@ def read_language(path: StrPath, spaced: bool, smoothing: str | None = None) -> 
                 raise InputError(
                     f"{path}: a language model of version {header['version']}; this program reads version 1"
                 )
-            variant = _VARIANTS[spaced]
+            variant = VARIANTS[spaced]
             if variant not in header["orders"]:
                 raise InputError(f"{path}: this file has no {variant} model; `copiale lm` writes both kinds")
             profile = profile_from_settings(header["profile"], path)
@@ -82,4 +84,5 @@ def _read_level(archive: NpzFile, prefix: str) -> Level:
     )
     if not followers.sum() == len(symbols) == len(counts):
         raise ValueError("the arrays of a level differ in length")
-    return Level(np.repeat(np.arange(len(followers)), followers), symbols, counts)
+    weights = _from_planes(archive[f"{prefix}_weights"]) if f"{prefix}_weights" in archive else None
+    return Level(np.repeat(np.arange(len(followers)), followers), symbols, counts, weights)
