@@ -24,7 +24,7 @@ def read_text(path: StrPath, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    if "\0" in text:
+    if text.count("\0") > len(text) // 100:
         raise InputError(f"{path}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
     return unicodedata.normalize("NFC", text)
 

@@ -1,4 +1,4 @@
-"""Bring a line image to one size and contrast, judging by its ink alone. Self-contained: it travels with models.
+"""Bring a line image to one size and contrast, judging by its ink alone. It travels with published models.
 
 Everything is measured on the points where a row of pixels enters a stroke. Their number does not depend on how thick
 the pen is, and ruled lines have none.
@@ -9,6 +9,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ..errors import LimitError
+
+MAX_WIDTH = 30_000
+"""Columns of a normalised line: about 2,000 symbols."""
 WORKING_HEIGHT = 100
 FAINTEST_INK = 14
 MAX_SLOPE = 0.12
@@ -35,7 +39,7 @@ class NormalizedLine:
 
 def scale_line(gray: np.ndarray, height: int) -> NormalizedLine:
     """The whole image at the given height, with no regard to its ink."""
-    width = max(4, round(gray.shape[1] * height / gray.shape[0]))
+    width = _checked(max(4, round(gray.shape[1] * height / gray.shape[0])))
     ink = 255 - cv2.resize(gray, (width, height), interpolation=cv2.INTER_AREA)
     return NormalizedLine(ink, 0, gray.shape[1] / width, np.zeros(width), gray.shape[0] / height)
 
@@ -64,11 +68,17 @@ def normalize_line(gray: np.ndarray, height: int) -> NormalizedLine:
     column_width = row_height * _aspect(x[offset < spread / 2], spread)
     written = x[offset <= max(1.3 * spread, offset.min())]
     left = written.min() - 0.25 * height * column_width
-    width = round((written.max() - left) / column_width + 0.4 * height)
+    width = _checked(round((written.max() - left) / column_width + 0.4 * height))
     columns = left + (np.arange(width) + 0.5) * column_width
     tops = np.interp(columns, np.arange(len(middle)), middle) + 0.5 - CENTRE * height * row_height
     line = _resample(ink, columns, tops, column_width, row_height, height)
     return NormalizedLine(_stretch(line), left * step, column_width * step, origin + tops * step, row_height * step)
+
+
+def _checked(width: int) -> int:
+    if width > MAX_WIDTH:
+        raise LimitError(f"the line is {width:,} columns long at reading size, past the limit of {MAX_WIDTH:,}")
+    return width
 
 
 def _shrink(gray: np.ndarray, step: int) -> np.ndarray:

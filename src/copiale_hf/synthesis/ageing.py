@@ -21,7 +21,7 @@ def age(ink: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         darkness = cv2.GaussianBlur(darkness, (5, 5), rng.uniform(0.4, 0.8 if binarised else 1.4))
     if binarised:
         darkness = darkness + white_noise(ink.shape, rng) * np.float32(rng.uniform(0, 0.08))
-        image = cv2.compare(darkness, rng.uniform(0.25, 0.52), cv2.CMP_LT)
+        image = cv2.compare(darkness, rng.uniform(0.24, 0.46), cv2.CMP_LT)
     else:
         image = _on_paper(darkness, rng)
     if rng.random() < 0.2:

@@ -93,11 +93,16 @@ class LineGenerator:
         symbols = [token for token in tokens if token != SPACE]
         return SyntheticLine(image, symbols, self.plaintext(tokens), boxes, line.centres)
 
-    def plaintext(self, tokens: Sequence[str]) -> str | None:
-        """A visible gap reads as a word break only in a cipher that has no symbol for one."""
+    def plaintext(self, tokens: Sequence[str], unread: str | None = None) -> str | None:
+        """`unread` is written for a symbol that has no reading, instead of its name in brackets."""
         if self.full_key is None:
             return None
-        return self.key.decipher([token for token in tokens if token != SPACE or not has_word_breaks(self.key)])
+        # A visible gap is a word break only in a cipher that has no symbol for one.
+        tokens = [token for token in tokens if token != SPACE or not has_word_breaks(self.key)]
+        pieces = self.key.pieces(tokens)
+        if unread is not None:
+            pieces = [unread if piece == f"[{token}]" else piece for token, piece in zip(tokens, pieces, strict=True)]
+        return " ".join("".join(pieces).split())
 
     def compose(self, tokens: Sequence[str], hand: Hand, rng: np.random.Generator) -> ComposedLine:
         """The symbols side by side, before any ink or ageing. A line favours one glyph source."""

@@ -60,7 +60,7 @@ def flowing_ink(field: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         level = cv2.dilate(level, nib) - np.float32(14) if rng.random() < 0.6 else cv2.erode(level, nib) + 14
     level += smooth_noise(field.shape, 1.2 * X_HEIGHT, rng.uniform(2, 9), rng)
     level += smooth_noise(field.shape, rng.uniform(1.5, 4), rng.uniform(1, 9), rng)
-    thickening = rng.triangular(-0.5, 0, 0.7)
+    thickening = rng.triangular(-0.45, 0.05, 0.7)
     softness = rng.uniform(0.8, 1.7) * LEVELS_PER_PIXEL
     level -= np.float32(EDGE - thickening * LEVELS_PER_PIXEL - softness / 2)
     return (level * np.float32(1 / softness)).clip(0, 1)

@@ -1,0 +1,29 @@
+"""`copiale train`."""
+
+from typing import Annotated
+
+import typer
+
+from .console import emit
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[RECIPE] [SETTING=VALUE]...",
+            help="A YAML file or a shipped recipe (crnn, seq2seq, did; each also with -paper or -shipped), "
+            "then overrides such as steps=500 data=my-lines output=runs/mine.",
+        ),
+    ] = None,
+) -> None:
+    """Train a recogniser, a decrypter or a direct model. Run it again to resume."""
+    from ..training.recipe import DEFAULT_RECIPE, load_recipe
+
+    words = list(words or [])
+    name = words.pop(0) if words and "=" not in words[0] else DEFAULT_RECIPE
+    recipe = load_recipe(name, words)
+
+    from ..training.running import train
+
+    emit(str(train(recipe)))

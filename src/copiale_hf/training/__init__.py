@@ -1,0 +1,1 @@
+"""One trainer for the three models, and its recipes."""
