@@ -68,6 +68,8 @@ class Lexer:
                 broken = self._pending_break or (bool(lexemes) and self._is_gap(lexemes[-1].end, first))
                 self._pending_break = False
                 for lexeme in self._symbols(word, first, last):
+                    if early_marks and self.source.endswith(early_marks[-1], 0, first):
+                        lexeme.start -= len(early_marks[-1])
                     lexeme.marks += early_marks
                     lexeme.break_before, broken, early_marks = broken, False, ()
                     lexemes.append(lexeme)
@@ -103,8 +105,7 @@ class Lexer:
 
     def _analyse(self, word: str) -> tuple[str, tuple[str, ...], tuple[str, ...], bool]:
         if word in self.known:
-            text, marks, doubtful = _undecorate(word)
-            return (word, (), (), False) if doubtful or text + "".join(marks) != word else (text, marks, (), False)
+            return *split_marks(word), (), False
         if self.notation.numeric and len(word) > 1 and word[-1] in _LOOSE and word[-2].isdigit():
             word = word[:-1]
         parts = word.split("/")
@@ -129,6 +130,12 @@ def split_code(code: str, division: str) -> tuple[str, ...]:
     if division == "tokens":
         return tuple(code.split())
     return tuple(re.findall(rf"\S(?:{_MARK})*", code))
+
+
+def split_marks(name: str) -> tuple[str, tuple[str, ...]]:
+    """A symbol's text and marks."""
+    text, marks, doubtful = _undecorate(name)
+    return (name, ()) if doubtful or text + "".join(marks) != name else (text, marks)
 
 
 def _undecorate(word: str) -> tuple[str, tuple[str, ...], bool]:

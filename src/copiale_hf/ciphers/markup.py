@@ -11,7 +11,8 @@ from .transcription import PassageKind
 _KNOWN_HEADERS = "KEY|LANGUAGE|COMMENTS?|STATUS|DATE|PAGE|(?:IMAGE|CATALOG|TRANSCRIBER)[ \t_]NAME"
 # `#` and `:` are symbols in some ciphers, and Knight's catchword lines open with `# `.
 HEADER = re.compile(
-    rf"^[^\S\n]*#[^\S\n]*(?P<name>(?:{_KNOWN_HEADERS})(?=[^\S\n]*:)|[A-Z][A-Z \t_-]*[A-Z](?=:(?!\S)))[^\S\n]*:(?P<value>.*)",
+    rf"^[^\S\n]*#[^\S\n]*(?P<name>(?:{_KNOWN_HEADERS})(?=[^\S\n]*:)|[A-Z][A-Z \t_-]*[A-Z](?=:(?!\S)))"
+    r"[^\S\n]*:(?P<value>.*)",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING = re.compile(

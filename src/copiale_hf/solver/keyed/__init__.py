@@ -1,0 +1,1 @@
+"""Reading a cipher whose key is known."""
