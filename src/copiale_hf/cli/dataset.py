@@ -21,7 +21,8 @@ def build(
     names: Annotated[
         list[str],
         Argument(
-            help="faust, novalis, faust-3-12, faust-12-40, faust-40-70, english-20k, english-8k; or any name, with --text."
+            help="faust, novalis, faust-3-12, faust-12-40, faust-40-70, english-20k, english-8k; "
+            "or any name, with --text."
         ),
     ],
     output: Output,

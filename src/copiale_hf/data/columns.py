@@ -2,8 +2,9 @@
 
 import json
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, TypeVar
 
 from ..errors import InputError, OptionError
 
@@ -13,6 +14,7 @@ COLUMNS = ("id", "image", *LABELS)
 BARE_LABEL = "text"
 
 Row = dict[str, Any]
+Item = TypeVar("Item")
 
 
 def parse_columns(assignments: Iterable[str]) -> dict[str, str]:
@@ -62,3 +64,9 @@ def standard_row(row: Row, index: int, sources: Mapping[str, str]) -> Row:
     result = dict.fromkeys(COLUMNS) | {ours: row.get(theirs) for ours, theirs in sources.items()}
     result["id"] = str(index if result["id"] is None else result["id"])
     return result | {label: label_text(result[label]) for label in LABELS}
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..files import StrPath
 from .columns import Row
+from .image_files import files_under
 from .layouts import read_rows, split_paths
 
 
@@ -19,6 +20,15 @@ def is_packed(source: StrPath) -> bool:
     if not path.is_dir():
         return not path.exists() or path.suffix.lower() == ".parquet"
     return is_saved_to_disk(path) or any(path.glob("*.parquet")) or any(path.glob("[!.]*/**/*.parquet"))
+
+
+def source_files(source: StrPath) -> Iterator[Path]:
+    """The files that reading a local source may touch. A report that was saved among them is not one."""
+    path = Path(source)
+    if not path.is_dir():
+        yield path
+    else:
+        yield from (file for file in files_under(path) if file.suffix.lower() not in (".html", ".htm"))
 
 
 def choose_split(source: StrPath, splits: list[str], split: str | None) -> str:

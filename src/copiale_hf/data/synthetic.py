@@ -13,10 +13,10 @@ import numpy as np
 from ..errors import InputError, OptionError
 from ..language import SHIPPED_LANGUAGES, SPLITS
 from ..synthesis import LineGenerator, SynthesisSettings
-from .columns import Row
+from .columns import Row, batches
 from .images import encode_image
 from .recipes import RECIPES, Recipe, choose_lines
-from .writing import SHARD_ROWS, Shard, batches, write_shard, writing_splits
+from .writing import SHARD_ROWS, Shard, write_shard, writing_splits
 
 _worker_generator: LineGenerator
 

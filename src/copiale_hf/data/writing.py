@@ -7,9 +7,8 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-
 from typing import Any
 
 import pyarrow as pa
@@ -17,7 +16,7 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from .card import DatasetCard, check_name
-from .columns import Row
+from .columns import Row, batches
 
 SHARD_ROWS = 1000
 _GROUP_ROWS = 100
@@ -43,12 +42,6 @@ def write_shard(folder: Path, split: str, number: int, rows: Iterable[Row]) -> S
             count += len(group)
     with path.open("rb") as file:
         return Shard(split, count, hashlib.file_digest(file, "sha256").hexdigest())
-
-
-def batches(rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def _schema(columns: Iterable[str]) -> pa.Schema:

@@ -52,10 +52,9 @@ def hold_out(texts: Iterable[str], profile: Profile, seed: int = 1) -> RowSplit:
         raise InputError("the texts hold no letters of the alphabet")
     long_enough = [index for index, piece in enumerate(pieces) if len(piece) >= SHORTEST_AUDITED_ROW]
     drawn = random.Random(seed).sample(long_enough, min(HELD_OUT_ROWS, len(long_enough) // 10))
-    reserved = set(drawn)
     # A row that another edition breaks at other places is no unseen text either.
-    rest = "".join(piece for index, piece in enumerate(pieces) if index not in reserved).replace(BOUNDARY, "")
-    unseen = {index for index in drawn if pieces[index].replace(BOUNDARY, "") not in rest}
+    letters = "".join(pieces).replace(BOUNDARY, "")
+    unseen = {index for index in drawn if letters.count(pieces[index].replace(BOUNDARY, "")) == 1}
     train = [piece for index, piece in enumerate(pieces) if index not in unseen]
     return RowSplit(train, [pieces[index] for index in sorted(unseen)], len(everything) - len(rows))
 

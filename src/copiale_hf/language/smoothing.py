@@ -27,6 +27,8 @@ def smooth(levels: Sequence[Level], links: Sequence[np.ndarray], alphabet_size: 
         if smoothing == "kneser-ney" and index + 1 < len(levels):
             # Below the top, an n-gram counts once for each different symbol seen before it.
             counts = np.bincount(links[index + 1], levels[index + 1].weight, len(level)).astype(np.int64, copy=False)
+            if level.weight is not None:  # a heavy text's first n-gram follows a symbol of a light one
+                counts = np.maximum(counts, level.weight)
         if smoothing == "witten-bell":
             kept, given = counts, np.ones(len(level)) if level.weight is None else level.weight
         else:

@@ -1,0 +1,93 @@
+"""`copiale evaluate`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from ..errors import OptionError
+from ..files import refuse_overwriting
+from .console import emit, tell
+from .dataset import Columns, Images
+
+_FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
+
+
+def command(
+    dataset: Annotated[str, Argument(help="A folder or file of labelled lines, or a Hub id.")],
+    split: Annotated[str | None, Option(help="Default: the only one, or test.")] = None,
+    config: Annotated[str | None, Option(help="The dataset's config.")] = None,
+    revision: Annotated[str | None, Option(help="The dataset's revision on the Hub.")] = None,
+    column: Columns = None,
+    images: Images = None,
+    limit: Annotated[int | None, Option(min=1, help="Score only the first lines.")] = None,
+    method: Annotated[Literal["key", "two-stage", "direct", "seq2seq"] | None, Option(help="Default: key.")] = None,
+    model: Annotated[str | None, Option(help="The model that reads the images: a folder or a Hub id.")] = None,
+    decrypter: Annotated[str | None, Option(help="The model of two-stage's second stage, or of seq2seq.")] = None,
+    key: Annotated[Path | None, Option(help="A key file. Default: the Copiale key.")] = None,
+    no_key: Annotated[bool, Option("--no-key", help="Transcribe only.")] = False,
+    language: Annotated[str, Option(help="The plaintext's language, or a model from `copiale lm`.")] = "de",
+    trust_remote_code: Annotated[bool, Option("--trust-remote-code", help="Run a model's own code.")] = False,
+    predictions: Annotated[
+        Path | None, Option(help="Score another system's output instead of running a model.")
+    ] = None,
+    kind: Annotated[
+        Literal["plaintext", "transcription"] | None, Option(help="Score only this; also what bare predictions are.")
+    ] = None,
+    against: Annotated[str | None, Option(help="A second system to compare: a method, or a predictions file.")] = None,
+    against_model: Annotated[str | None, Option(help="The second system's model.")] = None,
+    against_decrypter: Annotated[str | None, Option(help="The second system's decrypter.")] = None,
+    resamples: Annotated[int, Option(min=100, max=100_000, help="For the intervals and the paired test.")] = 1000,
+    seed: Annotated[int, Option(min=0)] = 0,
+    format: Annotated[
+        Literal["text", "json", "html"] | None, Option(help="Default: by the ending of -o, or text.")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o")] = None,
+    html: Annotated[Path | None, Option(help="Write the HTML report here as well.")] = None,
+    write_predictions: Annotated[Path | None, Option(help="Keep the first system's predictions, as .jsonl.")] = None,
+) -> None:
+    """Score a model, or another system's predictions, on labelled lines; or compare two."""
+    from ..data.columns import parse_columns
+    from ..data.sources import source_files
+    from ..evaluation.evaluating import evaluate
+    from ..evaluation.systems import choose_systems
+
+    if key and no_key:
+        raise OptionError("--key and --no-key contradict each other")
+    systems = choose_systems(
+        (method, model, decrypter, predictions),
+        (against, against_model, against_decrypter),
+        language=language,
+        trust_remote_code=trust_remote_code,
+        own_key=bool(key or no_key),
+    )
+    outputs = [path for path in (output, html, write_predictions) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise OptionError("two outputs name the same file")
+    if write_predictions and write_predictions.suffix != ".jsonl":
+        raise OptionError(f"{write_predictions}: predictions are JSON Lines; end the name in .jsonl")
+    for path in outputs:
+        sources = (dataset, key, images, *(system for system in systems if isinstance(system, Path)))
+        refuse_overwriting(path, (file for source in sources if source for file in source_files(source)))
+    evaluation = evaluate(
+        dataset,
+        systems,
+        split=split,
+        config=config,
+        columns=parse_columns(column or ()),
+        revision=revision,
+        images=images,
+        limit=limit,
+        key=None if no_key else key or "copiale",
+        kind=kind,
+        resamples=resamples,
+        seed=seed,
+        progress=lambda done, total: tell(f"{done:,} of {total:,} lines read"),
+    )
+    for note in evaluation.report["notes"]:
+        tell(note)
+    if write_predictions:
+        emit(evaluation.render("predictions"), write_predictions)
+    emit(evaluation.render(format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")), output)
+    if html:
+        emit(evaluation.render("html"), html)
