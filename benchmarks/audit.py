@@ -6,10 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
 import numpy as np
 from PIL import Image
 
@@ -20,13 +21,32 @@ from copiale_hf.data.sources import open_rows
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
 from copiale_hf.synthesis.ageing import age
 from copiale_hf.synthesis.composing import Hand
-from copiale_hf.synthesis.inking import bend, flowing_ink
+from copiale_hf.synthesis.inking import bend, flowing_ink, sharp_ink
+from copiale_hf.synthesis.noise import smooth_noise, white_noise
 
 WRONG, DROPPED, DOUBLED = 0.02, 0.003, 0.003
 LINE_LENGTH, FOLIOS = 50, 5
 
 # A planted error: its kind, and the positions at which a suspect counts as having found it.
 Planted = tuple[str, range]
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    marked: bool = True  # also the crops that have a dot or a dash
+    crowded: bool = False
+    aged: bool = False
+    parts: int = 1  # folios that share no crop
+
+
+SETTINGS = {
+    "plain": Setting("the unmarked crops", marked=False),
+    "all": Setting("all crops"),
+    "crowded": Setting("all crops, so close that some overprint", crowded=True),
+    "unseen": Setting("all crops, each on one folio only, folio left out", parts=FOLIOS),
+    "aged": Setting("all crops, another pen and other damage in each line", aged=True),
+}
 
 
 def plant(truth: list[str], alphabet: list[str], rng: np.random.Generator) -> tuple[list[str], list[Planted]]:
@@ -46,28 +66,38 @@ def plant(truth: list[str], alphabet: list[str], rng: np.random.Generator) -> tu
     return tokens, planted
 
 
-def digit_generators(crops: Path, folder: Path, parts: int) -> Iterator[LineGenerator]:
+def digit_generators(crops: Path, folder: Path, setting: Setting) -> Iterator[LineGenerator]:
     """Generators that share out the crops. A crop is labelled by its digit, whatever marks it has."""
     rows = [json.loads(line) for line in (crops / "metadata.jsonl").read_text("utf-8").splitlines()]
+    rows = [row for row in rows if setting.marked or len(row["token"]) == 1]
     rows = [{"file_name": str(crops.resolve() / row["file_name"]), "token": row["token"][0]} for row in rows]
     rows = [row for row in rows if row["token"].isdigit()]
-    for part in range(parts):
+    for part in range(setting.parts):
         (glyphs := folder / f"glyphs-{part}").mkdir()
-        (glyphs / "metadata.jsonl").write_text("\n".join(map(json.dumps, rows[part::parts])), "utf-8")
+        (glyphs / "metadata.jsonl").write_text("\n".join(map(json.dumps, rows[part :: setting.parts])), "utf-8")
         yield LineGenerator(SynthesisSettings(glyphs={str(glyphs): 1}, key=None))
 
 
-def compose_digits(crops: Path, folder: Path, digits: int, parts: int, seed: int) -> dict[str, list[Planted]]:
-    """Write a folder of lines, set so closely that many digits touch."""
-    generators, rng = list(digit_generators(crops, folder, parts)), np.random.default_rng(seed)
+def scan(field: np.ndarray, setting: Setting, rng: np.random.Generator) -> np.ndarray:
+    if setting.aged:
+        return age(flowing_ink(field, rng), rng)
+    ink = cv2.GaussianBlur(sharp_ink(field), (0, 0), 0.6) * (0.75 + smooth_noise(field.shape, 20, 0.08, rng))
+    paper = 215 + smooth_noise(field.shape, 40, 6, rng)
+    return (paper * (1 - ink) + 5 * white_noise(field.shape, rng)).clip(0, 255).astype(np.uint8)
+
+
+def compose_digits(crops: Path, folder: Path, digits: int, setting: Setting, seed: int) -> dict[str, list[Planted]]:
+    """Write a folder of lines, and return the errors planted in each."""
+    generators, rng = list(digit_generators(crops, folder, setting)), np.random.default_rng(seed)
     alphabet, rows, planted = list("0123456789"), [], {}
     for number in range(digits // LINE_LENGTH):
         folio = number % FOLIOS
         truth = rng.choice(alphabet, LINE_LENGTH).tolist()
-        hand = replace(Hand.random(rng), spacing=rng.uniform(-0.1, 0.15))
-        line = bend(generators[folio % parts].compose(truth, hand, rng), rng)
+        hand = Hand.random(rng)
+        hand = replace(hand, spacing=rng.uniform(-0.1, 0.15)) if setting.crowded else hand
+        line = bend(generators[folio % setting.parts].compose(truth, hand, rng), rng)
         name = f"{folio}r-{number}"
-        Image.fromarray(age(flowing_ink(line.field, rng), rng)).save(folder / f"{name}.png", compress_level=1)
+        Image.fromarray(scan(line.field, setting, rng)).save(folder / f"{name}.png", compress_level=1)
         tokens, planted[name] = plant(truth, alphabet, rng)
         rows.append({"file_name": f"{name}.png", "transcription": " ".join(tokens)})
     (folder / "metadata.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
@@ -95,17 +125,16 @@ def print_findings(table: list[dict], outcomes: list[tuple[str, bool]]) -> None:
             print(f"  {f'Planted errors in the top 5%: {kind}':<40}{len(found):>7,}{np.mean(found):>8.1%}")
 
 
-def run_digits(data: Path, digits: int, parts: int, seed: int) -> None:
+def run_digits(data: Path, digits: int, setting: Setting, seed: int) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        planted = compose_digits(data / "other-scripts/digits/glyphs", folder, digits, parts, seed)
+        planted = compose_digits(data / "other-scripts/digits/glyphs", folder, digits, setting, seed)
         command = [sys.executable, "-m", "copiale_hf", "audit", scratch, "--format", "json"]
-        command += ["--sheets", str(folder / "sheets.html"), "--leave-out", "folio" if parts > 1 else "line"]
+        command += ["--sheets", str(folder / "sheets.html"), "--leave-out", "folio" if setting.parts > 1 else "line"]
         start = time.perf_counter()
         report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         seconds = time.perf_counter() - start
-    crops = "each folio with crops of its own, folio left out" if parts > 1 else "crops shared by all lines"
-    print(f"{digits:,} composed digits, {crops}: {seconds:.1f} s for the command, with sheets")
+    print(f"{digits:,} digits composed from {setting.name}: {seconds:.1f} s for the command, with sheets")
     top = [(suspect["line"], suspect["position"]) for suspect in report["suspects"][: digits // 20]]
     print_findings(report["table"], found_kinds(planted, top))
 
@@ -135,10 +164,14 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="1,000 digits and one trial")
     parser.add_argument("--digits", type=int, default=6500)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", nargs="+", choices=[*SETTINGS, "real"])
     options = parser.parse_args()
     digits, trials = (1000, 1) if options.quick else (options.digits, 10)
-    for parts in (1,) if options.quick else (1, FOLIOS):
-        run_digits(options.data, digits, parts, options.seed)
+    for name in options.only or (["plain"] if options.quick else SETTINGS):
+        if name in SETTINGS:
+            run_digits(options.data, digits, SETTINGS[name], options.seed)
+    if options.only and "real" not in options.only:
+        return
     lines = options.data / "copiale/lines"
     run_real([lines / "test"], "Copiale, test", trials, options.seed)
     run_real([lines / "train", lines / "test"], "Copiale, all", trials, options.seed)

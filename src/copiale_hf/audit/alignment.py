@@ -7,7 +7,7 @@ from numba import njit
 
 from .spans import Spans
 
-EVENT_COST = 6.0  # of a token without ink, or of a glyph's worth of ink without a token
+NO_INK_COST = 7.5
 NONE = -1
 
 
@@ -23,7 +23,9 @@ def align(spans: Spans, match_costs: np.ndarray, stray_costs: np.ndarray, cleart
     `match_costs` is (tokens, spans), and `stray_costs` (spans,) is the price of leaving a span without a token.
     A token marked in `cleartext` takes any number of spans, each at its match cost.
     """
-    costs, came_by = _fill(spans.starts, spans.ends, len(spans.line.areas), match_costs, stray_costs, cleartext)
+    costs, came_by = _fill(
+        spans.starts, spans.ends, len(spans.line.areas), match_costs, stray_costs, cleartext, NO_INK_COST
+    )
     token, cut = len(cleartext), len(spans.line.areas)
     steps = []
     while token or cut:
@@ -38,7 +40,13 @@ def align(spans: Spans, match_costs: np.ndarray, stray_costs: np.ndarray, cleart
 
 @njit(cache=True)
 def _fill(
-    starts: np.ndarray, ends: np.ndarray, pieces: int, match: np.ndarray, stray: np.ndarray, cleartext: np.ndarray
+    starts: np.ndarray,
+    ends: np.ndarray,
+    pieces: int,
+    match: np.ndarray,
+    stray: np.ndarray,
+    cleartext: np.ndarray,
+    no_ink: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The cost of having used so many tokens and pieces, and the last step: its span, and whether it ended a token."""
     tokens = len(cleartext)
@@ -55,7 +63,7 @@ def _fill(
         if token == tokens:
             break
         for cut in range(pieces + 1):
-            costs[token + 1, cut] = costs[token, cut] + (0 if is_clear else EVENT_COST)
+            costs[token + 1, cut] = costs[token, cut] + (0 if is_clear else no_ink)
             came_by[token + 1, cut, 0], came_by[token + 1, cut, 1] = NONE, 1
         for span in range(0 if is_clear else len(starts)):
             cost = costs[token, starts[span]] + match[token, span]

@@ -8,9 +8,10 @@ from scipy.ndimage import find_objects, minimum_filter1d
 
 from .levelling import CORE, MIDDLE, X_HEIGHT, LevelLine
 
+_FAINT, _DARK = 85, 115  # a hairline counts if it leads to darker ink
 _CUT_SPACING = 0.2  # in glyph widths
 _THICKEST_JOIN = 5  # in pen widths
-_MARK_REACH = round(0.6 * X_HEIGHT)
+_MARK_REACH = round(0.75 * X_HEIGHT)
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def written_width(line: LevelLine) -> int:
 
 def cut_line(line: LevelLine, glyph_width: float, keep_marks: bool) -> CutLine:
     """Detached marks above and below the line join the nearest piece, or are left out."""
-    ink = (line.darkness > 127).view(np.uint8)
+    ink = (line.darkness > _FAINT).view(np.uint8)
     count, components, stats, centres = cv2.connectedComponentsWithStats(ink)
     edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
     pen = 2.5 * np.count_nonzero(ink) / max(edges, 1)
@@ -46,6 +47,8 @@ def cut_line(line: LevelLine, glyph_width: float, keep_marks: bool) -> CutLine:
         if area < max(3, 0.4 * pen**2):
             continue
         pixels = components[:, left : left + width] == component
+        if line.darkness[:, left : left + width][pixels].max() < _DARK:
+            continue
         in_core = pixels[CORE].sum(axis=0)
         if not in_core.any() or (height < 0.6 * X_HEIGHT and abs(centres[component, 1] - MIDDLE) > 0.62 * X_HEIGHT):
             if keep_marks and width < 2 * glyph_width:

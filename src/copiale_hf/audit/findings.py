@@ -71,11 +71,12 @@ def rank_suspects(
     winners, shares, margins = votes.shares.argmax(axis=1), votes.shares.max(axis=1), votes.margins(glyphs.labels)
     nearest = votes.distances.min(axis=1).clip(max=1e3)
     own = votes.distances[np.arange(len(winners)), glyphs.labels]
-    # A lost vote means little if the label's own examples are nearly as close, or too few to win.
-    scores = margins * (1 - (nearest / own) ** 3) * (examples / WELL_KNOWN).clip(max=1)
+    familiar = (np.median(nearest) / nearest).clip(max=1)
+    # A lost vote means little for a blot, or if the label's own examples are nearly as close, or too few to win.
+    scores = margins * familiar * (1 - (nearest / own) ** 3) * (examples / WELL_KNOWN).clip(max=1)
     # Ink without a token counts as far as it looks like the clerk's glyphs, in shape and in size.
     areas = glyphs.measure("areas")
-    likeness = shares * (np.median(nearest) / nearest).clip(max=1) ** 2 * (1.5 * areas / np.median(areas)).clip(max=1)
+    likeness = shares * familiar**2 * (1.5 * areas / np.median(areas)).clip(max=1)
     rows = {place: row for row, place in enumerate(zip(glyphs.lines.tolist(), glyphs.spans.tolist(), strict=True))}
 
     def in_line(line: AlignedLine) -> Iterator[Suspect]:
@@ -88,7 +89,14 @@ def rank_suspects(
             row = rows.get((line.image, span))
             if row is None:
                 if token:
-                    yield Suspect(Kind.NO_INK, line, step, position, _EVENT_SCORE, token.text)
+                    # An odd glyph or a scrap beside the place may hold the missing ink.
+                    beside = [
+                        rows.get((line.image, span))
+                        for span in line.steps[max(0, step - 1) : step + 2, 1]
+                        if span != NONE
+                    ]
+                    fit = min((0 if other is None else familiar[other] ** 2 for other in beside), default=1)
+                    yield Suspect(Kind.NO_INK, line, step, position, _EVENT_SCORE * (0.25 + float(fit)), token.text)
                 continue
             proposed, share = (classes[winners[row]], float(shares[row])) if shares[row] else (None, 0.0)
             if token is None:

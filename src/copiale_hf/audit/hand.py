@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .alignment import EVENT_COST
 from .features import FeatureSpace, crop
 from .glyphs import Glyphs
 from .neighbours import References
@@ -16,6 +15,7 @@ _REFERENCES = 2500
 _OUTLIER_COST = 3.0  # of a typical span that is no glyph
 _UNLIKE_COST = 4.5
 _WRONG_LABEL_COST = 4.0
+_NO_TOKEN_COST = 5.0  # for a glyph's worth of ink
 _FRAGMENT_COST = 2.0
 _CLEARTEXT_COST = 2.0  # for a glyph's width of ink
 
@@ -48,7 +48,7 @@ class Shapes:
         """For each span, how unlike any glyph it is; and for each class, how much less like that class."""
         distances = self.references.class_distances(self.space.project(crop(spans)), self.glyph_lines == line)
         nearest = distances.min(axis=1, initial=1e3)
-        outlier = _OUTLIER_COST * ((nearest - self.usual) / self.unusual).clip(-0.5, 1.5)
+        outlier = _OUTLIER_COST * ((nearest - self.usual) / self.unusual).clip(-0.5, 2)
         return outlier, np.minimum(_UNLIKE_COST * (distances - nearest[:, None]) / self.unusual, _WRONG_LABEL_COST)
 
 
@@ -75,8 +75,9 @@ class Hand:
         deviations = (_log_width(spans.widths) - self.log_widths[:, None]) / _WIDTH_SPREAD
         shortfalls = (self.log_areas[:, None] - np.log(spans.areas) - 0.5).clip(0, 1)
         by_class = spans.cut_costs + 2 * np.log1p(deviations**2 / 4) + _FRAGMENT_COST * shortfalls
-        sizes = (spans.areas / (0.5 * self.glyph_area)).clip(max=1)
-        stray = EVENT_COST * sizes**1.5 + sizes * by_class[-1].clip(max=spans.cut_costs + 1.5)
+        sizes = (spans.areas / (0.6 * self.glyph_area)).clip(max=1)
+        # In proportion to the ink, or a skipped glyph would pass more cheaply as several specks.
+        stray = spans.cut_costs + sizes * (_NO_TOKEN_COST + (by_class[-1] - spans.cut_costs).clip(max=1.5))
         if self.shapes:
             outlier, unlike = self.shapes.costs(spans, line)
             # A class with few examples may well have forms that they do not show.

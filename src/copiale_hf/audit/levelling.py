@@ -16,9 +16,10 @@ CORE = slice(MIDDLE - X_HEIGHT // 2, MIDDLE + X_HEIGHT // 2 + 1)
 MAX_WIDTH = 800 * X_HEIGHT
 
 _NORMALIZED_HEIGHT = round(X_HEIGHT / (1.6 * SPREAD))
+_NEAR = X_HEIGHT // 3
 _SAMPLED_PIXELS = 6000
 _SLANTS = np.linspace(-0.6, 1.2, 37)
-_CHANCE = (0.4, 0.5, 0.7)  # how far one glyph misleads about a line's log height, log width and slant
+_CHANCE = (0.4, 0.8, 0.9)  # how far one glyph misleads about a line's log height, log width and slant
 
 
 @dataclass(frozen=True)
@@ -101,18 +102,21 @@ def _resample(frame: Frame) -> LevelLine:
     is_light_on_dark = np.percentile(gray[CORE], [2, 98]).mean() > paper
     kernel = np.ones((X_HEIGHT | 1, X_HEIGHT | 1), np.uint8)
     ink = cv2.morphologyEx(gray, cv2.MORPH_TOPHAT if is_light_on_dark else cv2.MORPH_BLACKHAT, kernel)
-    threshold = max(cv2.threshold(ink[CORE], 0, 255, cv2.THRESH_OTSU)[0], FAINTEST_INK)
-    ink[_of_other_lines(ink > threshold, (y < 1.5) | (y > size[1] - 2.5))] = 0
+    ink = cv2.subtract(ink, float(np.percentile(ink[CORE], 30)))  # the paper's grain
+    # Sharpening keeps hairlines and opens narrow gaps, but does nothing for ink that shows through, which is blurred.
+    ink = cv2.addWeighted(ink, 1.25, cv2.GaussianBlur(ink, (0, 0), 1.5), -0.75, 0)
+    threshold = max(cv2.threshold(ink[CORE], 0, 255, cv2.THRESH_OTSU)[0], FAINTEST_INK / 2)
+    ink[_of_other_lines(ink > threshold, (y < 0.7) | (y > size[1] - 1.7))] = 0
     return LevelLine(
         cv2.convertScaleAbs(ink, alpha=127 / threshold), frame.slant, frame.column_width / frame.row_height
     )
 
 
 def _of_other_lines(ink: np.ndarray, outside: np.ndarray) -> np.ndarray:
-    """The ink that comes in from above or below and does not reach the x-height band."""
+    """The ink that comes in from above or below and does not come near the x-height band."""
     outside[[0, -1]] = True
     count, components = cv2.connectedComponents(ink.view(np.uint8))
     is_foreign = np.zeros(count, np.uint8)
     is_foreign[components[outside]] = 1
-    is_foreign[components[CORE]] = is_foreign[0] = 0
+    is_foreign[components[CORE.start - _NEAR : CORE.stop + _NEAR]] = is_foreign[0] = 0
     return cv2.dilate(is_foreign[components], np.ones((3, 3), np.uint8)).view(bool)

@@ -31,6 +31,7 @@ def review_sheets(audit: Audit, top: int) -> str:
         notes=audit.notes,
         sheets=sheets,
         height=HEIGHT,
+        slanted=max(map(len, audit.classes)) > 3,
     )
 
 

@@ -51,8 +51,8 @@ def find_spans(line: CutLine, glyph_width: float) -> Spans:
     starts, ends = starts[kept], ends[kept]
 
     gaps = line.gaps / glyph_width
-    cutting = np.where(line.severed > 0, 0.4 + 0.6 * line.severed, 0) + 3 * (-gaps).clip(0, 0.6)
-    bridging = np.cumsum(np.where(line.severed > 0, 0, (0.8 + 8 * gaps).clip(0)))
+    cutting = np.where(line.severed > 0, 0.3 + 0.4 * line.severed, 0) + 2 * (-gaps).clip(0, 0.6)
+    bridging = np.cumsum(np.where(line.severed > 0, 0, (0.6 + 6 * gaps).clip(0)))
     costs = (cutting[starts] + cutting[ends]) / 2 + bridging[ends - 1] - bridging[starts]
     ink_before = np.concatenate([[0], np.cumsum(line.areas)])
     return Spans(

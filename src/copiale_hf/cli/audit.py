@@ -31,7 +31,7 @@ def command(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="Labelled lines (a folder, dataset, PAGE or ALTO); or a DECODE .txt file and its scans or their folder.",
+            help="Labelled lines (a folder, dataset, PAGE or ALTO); or a DECODE .txt file and its scans.",
         ),
     ],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the report here.")] = None,
