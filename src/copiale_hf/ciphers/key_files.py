@@ -13,7 +13,9 @@ MAX_BYTES = 5_000_000
 _TAGS = {"<NULL>": "", SPACE: " ", REPEAT: REPEAT}
 _TAG_NAMES = {reading: tag for tag, reading in _TAGS.items()}
 _QUOTED = r'"(?:[^"\\]|\\.)+"'
-_NOTE = re.compile(r"<\s*(?:NOTE|CLEARTEXT|PLAINTEXT)\b(?:[^<>]*>(?=[^\S\n]*$)|.*)", re.IGNORECASE | re.MULTILINE)
+_NOTE = re.compile(
+    r"(?<!\S)<\s*(?:NOTE|CLEARTEXT|PLAINTEXT)\b(?:[^<>]*>(?=[^\S\n]*$)|.*)", re.IGNORECASE | re.MULTILINE
+)
 # In order of preference, since `-` and `=` can be codes and readings themselves.
 _ENTRIES = [
     re.compile(rf"({_QUOTED}|.+?){separator}(.*)")

@@ -10,7 +10,7 @@ from .notation import Notation
 from .untangling import Warn
 
 UNDERLINE = "__"
-_MARK = r"\^(?:[^\w\s?/<>]+|[^\W\d_])|_[^\w\s?/<>]+|__?|[\u0300-\u036f]"
+_MARK = r"\^(?:[^\w\s?/<>]++|[^\W\d_])|_[^\w\s?/<>]++|__?|[\u0300-\u036f]"
 _READING = rf"\w(?:{_MARK}|(?<![\d\W])\?|\?(?![\d?])|\?(?=_))*"
 _MARKS = re.compile(_MARK)
 _WORD_BREAK = rf"(?P<gap>(?i:{SPACE}))"
@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"{_WORD_BREAK}|\S+?(?=(?i:{SPACE})|\s|$)")
 _CHARACTER = re.compile(
     rf"{_WORD_BREAK}|(?P<detached>(?<!\S)(?:\^[^\w\s?]+|__))|(?!_){_READING}(?:/{_READING})*|[^\s^_](?:{_MARK})*|\S"
 )
+_DIGIT_OR_NAME = re.compile(rf"(?<!\S)[^\W\d_]{{3,}}(?:{_MARK}|\?)*(?!\S)|{_CHARACTER.pattern}")
 _LITERAL = re.compile(rf"{_WORD_BREAK}|\S")
 _DECORATED = re.compile(rf"(?P<text>.+?)(?P<decoration>(?:{_MARK}|\?){{0,8}})")
 _LOOSE = ".,:;-'´`’"
@@ -82,7 +83,7 @@ class Lexer:
         if self.notation.division == "tokens":
             return _TOKEN.finditer(text)
         if self.notation.marked_up:
-            return _CHARACTER.finditer(text)
+            return (_DIGIT_OR_NAME if self.notation.numeric else _CHARACTER).finditer(text)
         return _with_combining_marks(text).finditer(text)
 
     def _is_detached_mark(self, found: re.Match[str]) -> bool:
@@ -125,9 +126,9 @@ def loose_punctuation(text: str, notation: Notation, known: Container[str]) -> s
     return {sign for sign in _LOOSE if sign not in known and (known or unmarked.count(sign) <= 2 + 0.05 * numbers)}
 
 
-def split_code(code: str, division: str) -> tuple[str, ...]:
-    """The names of the symbols that a key's code takes in a transcription that is divided this way."""
-    if division == "tokens":
+def split_code(code: str, division: str, names: Container[str] = ()) -> tuple[str, ...]:
+    """The symbols that a key's code takes in a transcription that is divided this way and has these `names`."""
+    if division == "tokens" or code in names:
         return tuple(code.split())
     return tuple(re.findall(rf"\S(?:{_MARK})*", code))
 

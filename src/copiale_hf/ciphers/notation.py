@@ -38,10 +38,11 @@ def is_number(word: str) -> bool:
 def mostly_numeric(lines: Sequence[str]) -> bool:
     """Lines with no number are left aside, up to a point: they may be a title or untagged cleartext."""
     digits = letters = untagged = 0
-    for line in lines[:_SAMPLE_WORDS]:
+    for index, line in enumerate(lines[:_SAMPLE_WORDS]):
         text = bare(line.replace(SPACE, " "))
         line_digits, line_letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))
-        if line_letters > 4 * line_digits and not any(map(_COINED_NAME.search, line.split())):
+        is_title = index == 0 and len(lines) > 1 and 2 * line_letters > line_digits
+        if (is_title or line_letters > 4 * line_digits) and not any(map(_COINED_NAME.search, line.split())):
             untagged += line_letters
         else:
             digits, letters = digits + line_digits, letters + line_letters
@@ -59,7 +60,7 @@ def detect_notation(lines: Sequence[str], symbols: str, known: Container[str]) -
     if symbols == "auto":
         symbols = "tokens" if _are_tokens(words, lengths, numeric, singles, separator, known) else "characters"
     if separator:
-        glued = len(re.findall(rf"[^\s{re.escape(separator)}]{re.escape(separator)}\S", text))
+        glued = len(re.findall(rf"(?<=\S){re.escape(separator)}(?=\S)", text))
         spaces_break_words = 2 * glued > text.count(separator)
     else:
         inner = [len(word) for line in lines for word in line.split()[:-1]]

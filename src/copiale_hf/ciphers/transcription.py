@@ -77,6 +77,10 @@ class Transcription:
         return tuple(symbol for line in self.lines for symbol in line.symbols)
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(symbol.name for symbol in self.symbols)
+
+    @cached_property
     def passages(self) -> tuple[Passage, ...]:
         return tuple(item for line in self.lines for item in line.items if isinstance(item, Passage))
 

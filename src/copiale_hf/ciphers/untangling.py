@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from .entry import SPACE
 from .markup import Segment
 from .notation import bare, is_number, mostly_numeric
 
@@ -29,14 +30,15 @@ class _Untangler:
         self.source, self.known, self.warn = source, known, warn
         outside = [segment for segment in segments if segment.kind == "cipher"]
         lines = [source[segment.start : segment.end] for segment in outside]
-        self.first = outside[0] if len(outside) > 1 else None
+        self.first_line = segments[0] if len(outside) > 1 else None
         self.has_tags = any(segment.kind in ("cleartext", "plaintext") for segment in segments)
         self.numeric = mostly_numeric(lines or [source])
         words = [_words(line) for line in lines]
         self.counts = Counter(word for line in words for word in line)
         self.hash_is_symbol = "#" in known or any("#" in line[1:] for line in words)
-        self.unspaced = not self.numeric and 2 * sum(len(line.split()) == 1 for line in lines) >= len(lines)
         later = [word for line in words[1:] for word in line]
+        later_size = sum(map(len, later))
+        self.unspaced = not self.numeric and len(later) < 1.2 * len(lines) and later_size > max(6 * len(later), 40)
         self.regular = sum(map(self.is_cipher, later)) > 0.7 * len(later)
         self.digits_are_spaced = 2 * sum(len(bare(word)) == 1 for word in later) > len(later)
 
@@ -66,19 +68,18 @@ class _Untangler:
             else:
                 yield before
             yield replace(segment, start=segment.start + stray.end())
-        elif segment is self.first and opens_line and not self.has_tags and self._is_title(text):
+        elif segment is self.first_line and self._is_title(segment, text):
             self.warn(segment.start, "taken as a title")
             yield replace(segment, kind="note")
         elif self.numeric and _PROSE_WORD.search(text) and self._is_prose(text):
-            is_title = segment is self.first and not re.search(r"[#<]", self.source[: segment.start])
-            self.warn(segment.start, "taken as a title" if is_title else "text outside any tag is taken as cleartext")
-            yield from self._inside_tag(replace(segment, kind="note" if is_title else "cleartext"))
+            self.warn(segment.start, "text outside any tag is taken as cleartext")
+            yield from self._inside_tag(replace(segment, kind="cleartext"))
         else:
             yield segment
 
     def _is_flag(self, line: str) -> bool:
         """Whether the line's opening `#` marks a comment or a catchword, rather than being a symbol."""
-        if self.unspaced:
+        if self.unspaced or (not self.numeric and len(line.split()) == 1):
             return len(line.split()) > 1
         return not self.hash_is_symbol or self._is_prose(line)
 
@@ -87,10 +88,15 @@ class _Untangler:
             return None
         return None if re.search(r"<\w+>", text) else re.search(r">+(?=[^>]*$)", text)
 
-    def _is_title(self, line: str) -> bool:
-        if self.unspaced:
-            return len(line.split()) > 1 and bool(_PROSE_WORD.search(line))
-        return self.regular and bool(_PROSE_WORD.search(line)) and self._is_prose(line)
+    def _is_title(self, segment: Segment, line: str) -> bool:
+        words = [word for word in line.split() if word not in self.known and word.upper() != SPACE]
+        if self.source[segment.end : segment.end + 1] != "\n" or not any(map(_PROSE_WORD.search, words)):
+            return False
+        if self.numeric:
+            # A date or a shelf mark may outweigh a title's words, but its numbers are not spaced like cipher.
+            numbers = [word for word in _words(line) if self._may_be_cipher(word)]
+            return len(numbers) < _RUN_IN_UNCLOSED_TAG and sum(map(len, numbers)) < _RUN_IN_CLOSED_TAG
+        return len(line.split()) > 1 if self.unspaced else self.regular and self._is_prose(line)
 
     def _is_prose(self, text: str) -> bool:
         words = [word for word in _words(text) if any(map(str.isalnum, word)) and not re.fullmatch(r"<\w+>", word)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..ciphers import Key, Transcription, copiale_key, load_key, load_transcription, parse_transcription, require_cipher
 from ..errors import InputError
@@ -9,6 +10,9 @@ from ..files import StrPath
 from .keyed.changes import locate
 from .keyed.result import Decryption
 from .keyed.units import Unit, look_up, needs_language
+
+if TYPE_CHECKING:
+    from ..language import NgramModel
 
 KeySource = Key | StrPath | Mapping[str, str] | None
 
@@ -28,17 +32,20 @@ def decrypt(
     """
     key = as_key(key)
     transcription = as_transcription(text, key, symbols)
+    if language == "auto":
+        language = None
     if not repair and not needs_language(transcription, key):
+        if language is not None:
+            _load_model(language)
         units = look_up(transcription, key)
         return Decryption.of(transcription, key, units, language, warnings=_misfit(transcription, units))
 
-    # Only this path pays for numpy and numba.
-    from ..language import load_language
+    # Only this path pays for numba.
     from .keyed.decoding import Decoder
     from .keyed.languages import choose_language
 
     language = choose_language(transcription, key, language)
-    model = load_language(language, spaced=True)
+    model = _load_model(language)
     decoder = Decoder(transcription, key)
     units, edits = decoder.read(model, decoder.learn(model), repair)
     warnings = _misfit(transcription, units)
@@ -91,6 +98,12 @@ def as_transcription(
         source = parse_transcription(source, symbols=symbols, known=key.names)
     require_cipher(source)
     return source
+
+
+def _load_model(language: StrPath) -> "NgramModel":
+    from ..language import load_language
+
+    return load_language(language, spaced=True)
 
 
 def _misfit(transcription: Transcription, units: list[Unit]) -> list[str]:

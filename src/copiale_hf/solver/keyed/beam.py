@@ -87,7 +87,7 @@ def best_path(
                             if score < floors[target]:
                                 break
                             state, last = history[parent, STATE], history[parent, LAST]
-                            must_break = before != NOTHING or action == BREAK or action == WORD
+                            must_break = before != NOTHING or action in (BREAK, WORD)
                             if spaced:
                                 if must_break or action != LETTERS or last <= 0:
                                     break

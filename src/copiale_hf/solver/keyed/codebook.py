@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...ciphers import Entry, Key, split_code
+from ...ciphers import Entry, Key, Transcription, split_code
 from ...language import NgramModel
 from .habits import Habits
 from .units import is_name
@@ -37,11 +37,11 @@ class Options(NamedTuple):
 
 
 class Codebook:
-    def __init__(self, key: Key, division: str) -> None:
+    def __init__(self, key: Key, transcription: Transcription) -> None:
         self.entries = {code: entry for code, entry in key.entries.items() if entry.kind != "unknown"}
         self.codes = list(self.entries)
-        self.joint = " " if division == "tokens" else ""
-        self.spellings = [split_code(code, division) for code in self.codes]
+        self.joint = " " if transcription.division == "tokens" else ""
+        self.spellings = [split_code(code, transcription.division, transcription.names) for code in self.codes]
         self.names = list(dict.fromkeys(name for spelling in self.spellings for name in spelling))
         # Two more codes stand for any that the key lacks, and for a symbol that repair drops.
         self.open, self.dropped = len(self.codes), len(self.codes) + 1

@@ -4,6 +4,7 @@ The figures for repair are those of Simon Klee, "The Farnese letter" (2026).
 """
 
 from collections.abc import Sequence
+from math import log10
 
 import numpy as np
 
@@ -41,6 +42,11 @@ def reading_costs(symbols: Sequence[Symbol], names: Sequence[str], repair: bool,
         by_marks = np.array([_mark_cost(symbol, wanted, in_key, repair, undivided) for wanted in mark_ids])
         row[:] = by_text[text_of] + by_marks[mark_of]
     return costs
+
+
+def caution(names: Sequence[str]) -> float:
+    """The factor on all costs. They are made for ten digits; among more symbols, each single slip is less likely."""
+    return 1 + 0.5 * log10(max(len({split_marks(name)[0] for name in names}) / 10, 1))
 
 
 def change_kind(symbol: Symbol, name: str) -> str:

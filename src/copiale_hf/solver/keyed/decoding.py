@@ -36,7 +36,7 @@ class Step(NamedTuple):
 class Decoder:
     def __init__(self, transcription: Transcription, key: Key) -> None:
         self.symbols, self.key = transcription.symbols, key
-        self.codebook = Codebook(key, transcription.division)
+        self.codebook = Codebook(key, transcription)
         self.matcher = Matcher(transcription, key, self.codebook)
 
     def score(self, model: NgramModel, limit: int) -> float:

@@ -11,6 +11,9 @@ from .habits import Habits
 LONGEST = 5
 FIRST_USE = 1.5
 FIRST_USE_IN_REPAIR = 5.0
+# So many of a code's uses are put down to slips.
+CHANCE_USES = 1.0
+CHANCE_USES_IN_REPAIR = 1.9
 # Two digits that the key can read one by one are more often a slip than a code, even if the slip recurs.
 READABLE_OTHERWISE = 1.0
 READABLE_OTHERWISE_IN_REPAIR = 2.5
@@ -31,8 +34,8 @@ class KeyGaps:
             return inf
         cost = self._first_use(names) + (FIRST_USE_IN_REPAIR if repair else FIRST_USE)
         uses = habits.open_codes.get(self.joint.join(names), 0)
-        if uses >= (3 if repair else 2):
-            cost = min(cost, -log10((uses - 1) / habits.codes_read))
+        if uses > 1:
+            cost = min(cost, -log10((uses - (CHANCE_USES_IN_REPAIR if repair else CHANCE_USES)) / habits.codes_read))
         if len(names) == 2 and all((name,) in self.spellings for name in names):
             cost += READABLE_OTHERWISE_IN_REPAIR if repair else READABLE_OTHERWISE
         return cost

@@ -20,7 +20,7 @@ def stated_language(transcription: Transcription, key: Key) -> str | None:
 
 def choose_language(transcription: Transcription, key: Key, language: StrPath | None) -> StrPath:
     """The one asked for, else the one stated, else the shipped one in which the opening reads best."""
-    if language is not None and language != "auto":
+    if language is not None:
         return language
     if stated := stated_language(transcription, key):
         return stated

@@ -8,13 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...ciphers import Key, Symbol, Transcription, split_marks
 from .beam import CLEARTEXT, WORD_GAP, Lattice
 from .codebook import Codebook
-from .costs import COMMA, DEAREST_CODE, DOT, INSERT_OR_DROP, makes_a_code, reading_costs
+from .costs import COMMA, DEAREST_CODE, DOT, INSERT_OR_DROP, caution, makes_a_code, reading_costs
 from .habits import Habits
 from .key_gaps import KeyGaps
 from .units import shows_word_breaks
 
 ACROSS_GAP_COST = 3.0
 UNSHOWN_BREAK_COST = 4.0
+FORBIDDEN = 100.0
 
 Alignment = tuple[int | None, ...]
 """For each symbol of a code, its offset in the transcription, or None if it is supplied."""
@@ -31,6 +32,7 @@ class Matcher:
         self.costs = {
             repair: reading_costs(self.sorts, codebook.names, repair, self.undivided) for repair in (False, True)
         }
+        self.caution = caution(codebook.names)
         self.name_ids = {name: index for index, name in enumerate(codebook.names)}
         self.marks = {mark for name in codebook.names for mark in split_marks(name)[1]}
         self.open_names = [self._open_name(sort) for sort in self.sorts]
@@ -43,15 +45,17 @@ class Matcher:
     def lattice(self, start: int, stop: int, repair: bool, habits: Habits) -> tuple[Lattice, np.ndarray]:
         """The lattice for these symbols, and for each edge its number among its code's `alignments`."""
         before = self.before[start:stop]
-        crossing = np.cumsum(np.select([before == CLEARTEXT, before == WORD_GAP], [1000, ACROSS_GAP_COST]))
+        crossing = np.cumsum(np.select([before == CLEARTEXT, before == WORD_GAP], [FORBIDDEN, ACROSS_GAP_COST]))
         columns = []
         for code, variant, length, costs in self._edges(self.sort_at[start:stop], repair, habits):
+            if code != self.codebook.open:
+                costs = np.where(costs <= DEAREST_CODE, costs * self.caution, np.inf)
             if length > 1:
                 costs = costs + crossing[length - 1 :] - crossing[: len(costs)]
-            at = np.flatnonzero(costs <= (DEAREST_CODE if code != self.codebook.open else 100))
+            at = np.flatnonzero(costs < FORBIDDEN)
             columns.append((at, costs[at], np.full(len(at), length), np.full(len(at), code), np.full(len(at), variant)))
         starts, costs, lengths, codes, variants = map(np.concatenate, zip(*columns, strict=True))
-        order = np.argsort(starts * 128.0 + costs, kind="stable")
+        order = np.argsort(starts * FORBIDDEN + costs, kind="stable")
         unshown = UNSHOWN_BREAK_COST if self.shows_word_breaks else habits.bare_break
         lattice = Lattice(
             np.concatenate([[0], np.cumsum(np.bincount(starts, minlength=stop - start))]),

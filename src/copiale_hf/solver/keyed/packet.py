@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from ...ciphers import format_key
+from ...ciphers import Symbol, format_key
 from .result import Decryption
 from .units import Unit
 
@@ -13,7 +13,7 @@ READING PACKET
 Propose a continuous reading of the cipher below, and account for every departure from its symbols.
 Each row gives the symbols as transcribed, and under them a literal decoding. Where the key allows several
 divisions or readings, a language model has chosen one: you may choose another.
-? unreadable, or doubtful after a symbol; 1/2 either; ^ a mark above; _ a null; / a word break; [..] not in the key.
+? unreadable; (1?) doubtful; (1/2) either; ^ a mark above; _ a null; / a word break; [..] not in the key.
 """
 ROW_WIDTH = 110
 
@@ -35,10 +35,15 @@ def reading_packet(literal: Decryption) -> str:
 def _cell(literal: Decryption, unit: Unit) -> tuple[str, str]:
     symbols = literal.transcription.symbols[unit.start : unit.end]
     joint = " " if literal.transcription.division == "tokens" else ""
-    written = joint.join("/".join([s.name, *s.alternatives]) + "?" * s.doubtful for s in symbols)
+    written = joint.join(map(_as_transcribed, symbols))
     if unit.status != "read":
         return written, "[..]"
     return written, unit.text.strip() or ("/" if literal.key.entry(unit.code).kind == "space" else "_")
+
+
+def _as_transcribed(symbol: Symbol) -> str:
+    name = f"({'/'.join([symbol.name, *symbol.alternatives])})" if symbol.alternatives else symbol.name
+    return f"({name}?)" if symbol.doubtful else name
 
 
 def _rows(label: str, cells: list[tuple[str, str]]) -> list[str]:

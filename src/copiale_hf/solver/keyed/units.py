@@ -23,7 +23,8 @@ def joined(units: Iterable[Unit]) -> str:
 
 def is_name(reading: str) -> bool:
     """A title, name or abbreviation from a nomenclator: a word of its own, which keeps its capitals."""
-    return len(reading) > 1 and ("." in reading or " " in reading or reading[:2].istitle() and reading[1].islower())
+    capitalised = reading[:1].isupper() and reading[1:2].islower()
+    return capitalised or (len(reading) > 1 and ("." in reading or " " in reading))
 
 
 def shows_word_breaks(transcription: Transcription, key: Key) -> bool:
@@ -34,7 +35,7 @@ def shows_word_breaks(transcription: Transcription, key: Key) -> bool:
 def needs_language(transcription: Transcription, key: Key) -> bool:
     """Whether the key leaves anything to choose: code boundaries, a polyphone's reading, or word breaks."""
     return not shows_word_breaks(transcription, key) or any(
-        len(entry.readings) > 1 or len(split_code(code, transcription.division)) > 1
+        len(entry.readings) > 1 or len(split_code(code, transcription.division, transcription.names)) > 1
         for code, entry in key.entries.items()
     )
 
