@@ -116,7 +116,8 @@ def _is_light_on_dark(image: np.ndarray) -> bool:
     # Ink is what stands out from its surroundings' median; a dark border, however wide, does not.
     thumbnail = shrink(image, max(1, min(round(math.sqrt(image.size / 150_000)), min(image.shape))))
     difference = cv2.subtract(thumbnail, cv2.medianBlur(thumbnail, 21), dtype=cv2.CV_32F)
-    return float((difference * difference * difference).sum()) > 0
+    cubes = difference * difference * difference
+    return bool(cubes.sum() > 0.2 * np.abs(cubes).sum())
 
 
 def _binarise(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,9 +127,11 @@ def _binarise(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     closed = cv2.erode(closed, np.ones((3, 3), np.uint8))  # Takes back the blur from the edges of dark areas.
     bright = float(np.percentile(closed[::4, ::4], 90))
     # Dividing evens out shadows; the floor keeps the noise of a dark border from being amplified.
-    contrast = cv2.divide(cv2.subtract(closed, image), np.maximum(closed, np.uint8(0.6 * bright + 1)), scale=255)
+    contrast = cv2.divide(cv2.subtract(closed, image), np.maximum(closed, np.uint8(max(0.6 * bright, 80))), scale=255)
     sample = contrast[::2, ::2][closed[::2, ::2] >= 0.6 * bright]
     otsu = cv2.threshold(sample, 0, 1, cv2.THRESH_OTSU)[0]
     low, usual = np.percentile(sample[::3], [16, 50])
-    threshold = max(otsu, usual + max(_FAINTEST_INK, 5 * (usual - low)))
-    return (contrast > threshold).view(np.uint8), cv2.subtract(closed, np.full_like(closed, int(usual * bright / 255)))
+    all_low, all_usual = np.percentile(contrast[::4, ::4], [16, 50])
+    grain = max(usual + 5 * (usual - low), all_usual + 5 * (all_usual - all_low))
+    paper = cv2.subtract(closed, np.full_like(closed, int(usual * bright / 255)))
+    return (contrast > max(otsu, grain, usual + _FAINTEST_INK)).view(np.uint8), paper

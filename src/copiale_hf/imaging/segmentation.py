@@ -45,7 +45,8 @@ def _is_plainly_one_line(image: np.ndarray) -> bool:
     high = humps > 0.6 * humps.max(axis=0)
     written = humps.max(axis=0) > 0.2 * humps.max()
     single = (np.diff(high.astype(int), axis=0, prepend=0) == 1).sum(axis=0) == 1
-    centred = high[14:18].any(axis=0) & ~high[:3].any(axis=0) & ~high[-2:].any(axis=0)
+    middles = np.arange(0.5, 32) @ high / high.sum(axis=0).clip(1)
+    centred = (middles > 13) & (middles < 21) & ~high[:3].any(axis=0) & ~high[-2:].any(axis=0)
     return bool(written.any() and (single & centred & (high.sum(axis=0) >= 5))[written].all())
 
 
@@ -59,7 +60,9 @@ def _without_scraps(traces: list[Trace], ink: Ink) -> list[Trace]:
         weight = ink.areas[trace.bodies].sum() / ink.areas[main.bodies].sum()
         distance = abs(trace.height_against(main.ridge)) / main.glyph_size
         stunted = trace.glyph_size < 0.6 * main.glyph_size
-        return weight < 0.4 and distance < (3 if stunted else 1.4)
+        length = trace.right - trace.left
+        scattered = weight / length < 0.55 / (main.right - main.left) or length < 3 * trace.unit
+        return weight < 0.4 and ((stunted and distance < 3) or (scattered and distance < 1.4))
 
     rest = [trace for trace in traces if trace is main or not is_scrap(trace)]
     return rest if len(rest) == 1 else traces

@@ -115,7 +115,7 @@ class _Band:
         self.xs, self.blots = points[start:stop, 0], blots[start:stop]
         self.offsets = points[start:stop, 1] - ridge.at(self.xs)
         self.distances = np.abs(self.offsets) / unit
-        self.keep(ridge.xs[0] - unit, ridge.xs[-1] + unit)
+        self.keep(ridge.xs[0] - 2 * unit, ridge.xs[-1] + 2 * unit)
         # Next to a heavier line the ridge can give out early; the glyphs that sit squarely on its course go on.
         sitting = np.bincount(self.blots[self.distances < _BODY], minlength=len(ink.areas)) > 0.6 * ink.areas
         self.bodies |= sitting & ink.is_glyph
@@ -124,7 +124,8 @@ class _Band:
         """Take for the line the glyphs that cross its core between these ends."""
         self.left, self.right = left, right
         in_core = self.blots[(self.distances < _CORE) & (self.xs >= left) & (self.xs <= right)]
-        self.bodies = self.ink.is_glyph & (np.bincount(in_core, minlength=len(self.ink.areas)) > 0.03 * self.ink.areas)
+        enough = 0.03 * np.minimum(self.ink.areas, self.unit**2)
+        self.bodies = self.ink.is_glyph & (np.bincount(in_core, minlength=len(self.ink.areas)) > enough)
 
     def runs(self, is_dirt: np.ndarray, is_taken: np.ndarray) -> list[_Run]:
         near = self.distances < 1
