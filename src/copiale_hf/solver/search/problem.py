@@ -1,0 +1,249 @@
+"""A cipher under one hypothesis about its design and language, and the scoring of keys for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...ciphers import SPACE, Entry
+from ...language import NgramModel, load_language
+from ..kernels.automaton import SKIP
+from ..kernels.beam import divide
+from ..kernels.polish import polish
+from .chance import chance_score, homophone_score
+from .codes import CodeTable
+from .stream import Hint, Stream
+from .tables import Automaton, automaton, full_order, log_gamma
+from .units import Units, common_groups
+
+SKIP_COST = 3.0
+BEAM_WIDTH, BEAM_MARGIN = 16, 6.0
+FORBIDDEN = 1000.0
+MOST_GLOSSES = 8
+
+
+class Design(NamedTuple):
+    name: str
+    lengths: tuple[int, ...] = (1,)
+    """Of the codes for letters, in symbols."""
+
+    @property
+    def is_substitution(self) -> bool:
+        return self.name in ("simple", "homophonic")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A key, as entries of a code and a unit, with its reading of the cipher."""
+
+    problem: "Problem"
+    codes: np.ndarray
+    units: np.ndarray
+    tokens: np.ndarray
+    """The cipher as a run of entries, CUTs and SKIPs."""
+    counts: np.ndarray
+    confidence: np.ndarray
+    likelihood: float
+    """Of the cipher, given the key."""
+    key_cost: float
+    hint_bonus: float
+
+    @property
+    def score(self) -> float:
+        return self.likelihood - self.key_cost + self.hint_bonus
+
+    @cached_property
+    def gain(self) -> float:
+        """How much likelier the key makes the cipher than the frequencies of its symbols or codes do."""
+        problem = self.problem
+        by_codes = chance_score(self.counts[self.counts > 0]) - SKIP_COST * np.count_nonzero(self.tokens == SKIP)
+        return self.likelihood - float(max(by_codes - problem.gap_cost, problem.chance_score))
+
+    @property
+    def fit(self) -> float:
+        """The gain for each code, as a share of a letter's entropy. Real text gives 0.2 to 0.4."""
+        # A polyphone hides about half of what the language could tell.
+        visible = 0.5 if self.problem.design.name == "polyphonic" else 1.0
+        return self.gain / max(int(self.counts.sum()), 1) / (visible * self.problem.letter_entropy)
+
+    @cached_property
+    def uses(self) -> dict[str, int]:
+        counts = np.bincount(self.codes, self.counts)
+        return {self.problem.table.names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """The codes that the reading uses, a polyphone's commonest letter first."""
+        units_of: dict[int, list[int]] = {}
+        for entry in np.argsort(-self.counts, kind="stable")[: np.count_nonzero(self.counts)]:
+            units_of.setdefault(self.codes[entry], []).append(self.units[entry])
+        return {self.problem.table.names[code]: self.problem.units.entry(units) for code, units in units_of.items()}
+
+    @cached_property
+    def reading(self) -> str:
+        """The plaintext in the model's spelling, without the unknown words."""
+        units = self.problem.units
+        pieces = [""]
+        for unit in self.units[self.tokens[self.tokens >= 0]].tolist():
+            if unit != units.null and unit != units.open:
+                pieces.append(pieces[-1][-1:] if unit == units.repeat else units.texts[unit])
+        return "".join(pieces)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    stream: Stream
+    design: Design
+    language: str
+    spaced: bool
+    known: Mapping[str, Entry]
+
+    @property
+    def starts_cold(self) -> bool:
+        """In digits, a null does the work of an unknown word break; a key found in that way is tried with spaces."""
+        return self.design.is_substitution or not self.spaced or self.stream.has_gaps
+
+    @cached_property
+    def model(self) -> NgramModel:
+        return load_language(self.language, self.spaced)
+
+    @cached_property
+    def automaton(self) -> Automaton:
+        return automaton(self.model, full_order(self.model))
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(self.model, common_groups(load_language(self.language, True)), self.known.values())
+
+    @cached_property
+    def table(self) -> CodeTable:
+        return CodeTable(self.stream, self.design.lengths, self.known, with_gaps=self.spaced)
+
+    @cached_property
+    def locks(self) -> dict[int, list[int]]:
+        """The units of the codes that are known."""
+        known = {**self.known, SPACE: Entry.of(" ")}
+        return {self.table.numbers[code]: self.units.of(known[code]) for code in known if code in self.table.numbers}
+
+    @cached_property
+    def is_open(self) -> np.ndarray:
+        """For each code: whether the search may give it a letter."""
+        is_open = np.isin(self.table.lengths, self.design.lengths)
+        is_open[list(self.locks)] = False
+        return is_open
+
+    @cached_property
+    def hints(self) -> list[Hint]:
+        """The cribs and the longest interlinear passages, in the model's spelling."""
+        hints = [hint._replace(text=self.model.normalize(hint.text)) for hint in self.stream.hints]
+        glosses = sorted((hint for hint in hints if not hint.is_crib), key=lambda hint: -len(hint.text))
+        return [hint for hint in [hint for hint in hints if hint.is_crib] + glosses[:MOST_GLOSSES] if hint.text]
+
+    @cached_property
+    def evenness(self) -> int:
+        """A scribe spreads homophones evenly, which matters only where each is rare."""
+        return 8 if self.stream.length < 12 * self.stream.distinct else 1
+
+    @cached_property
+    def log_gamma(self) -> np.ndarray:
+        return log_gamma(2 * len(self.stream.symbols) + self.evenness * (len(self.table.names) + 64) + 256)
+
+    @cached_property
+    def letter_entropy(self) -> float:
+        scores = self.model.dense(1)
+        return max(float(-(10**scores * scores).sum()), 0.1)
+
+    @cached_property
+    def gap_cost(self) -> float:
+        """A model without spaces pays for the known word breaks as if they fell by chance."""
+        gaps = len(self.stream.symbols) - len(self.table.symbols)
+        return -chance_score(np.array([gaps, self.stream.length])) if gaps else 0.0
+
+    @cached_property
+    def chance_score(self) -> float:
+        singles = self.table.counts[: len(self.stream.names)]
+        return chance_score(singles[singles > 0]) - self.gap_cost
+
+    @cached_property
+    def _costs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of giving a code each unit, and of giving a unit a second code."""
+        costs, sharing = self.units.costs.copy(), np.zeros(len(self.units.costs))
+        if self.design.name == "simple":
+            letters = len(self.units.letters)
+            choices = np.arange(letters, 0, -1)[: self.stream.distinct]
+            costs[self.units.letters], sharing[1 : self.units.null] = np.log10(choices).mean(), FORBIDDEN
+            sharing[[units[0] for units in self.locks.values() if self._lock_counts[units[0]] > 1]] = 0
+        return costs, sharing
+
+    @property
+    def _lock_counts(self) -> np.ndarray:
+        return np.bincount([units[0] for units in self.locks.values()])
+
+    def with_stream(self, stream: Stream) -> "Problem":
+        return replace(self, stream=stream)
+
+    def divide(self, codes: np.ndarray, units: np.ndarray, counts: np.ndarray, order: int | None = None) -> Candidate:
+        """The best reading through these entries, whose `counts` weigh the choice among them."""
+        by_code = np.argsort(codes, kind="stable")
+        codes, units, counts = codes[by_code], units[by_code].astype(np.int32), counts[by_code] + 0.5
+        occasions = np.maximum(np.bincount(units, counts)[units], self.units.rates[units] * counts.sum())
+        tokens = np.empty(len(self.table.at), np.int32)
+        _, begin = divide(
+            *(automaton(self.model, min(order, self.model.order)) if order else self.automaton),
+            self.units.spellings,
+            self.table.at,
+            np.searchsorted(codes, np.arange(len(self.table.names) + 1)),
+            units,
+            np.log10(counts / occasions),
+            SKIP_COST,
+            BEAM_WIDTH,
+            BEAM_MARGIN,
+            tokens,
+        )
+        return self.score(codes, units, tokens[begin:])
+
+    def score(
+        self,
+        codes: np.ndarray,
+        units: np.ndarray,
+        tokens: np.ndarray,
+        options: np.ndarray | None = None,
+        pinned: np.ndarray | None = None,
+    ) -> Candidate:
+        """The candidate for this reading; with `options`, after each entry not `pinned` has taken the best of them."""
+        counts = np.bincount(tokens[tokens >= 0], minlength=len(codes))
+        used = counts > 0
+        free = np.flatnonzero(used & self.is_open[codes] & (True if pinned is None else ~pinned))
+        units, confidence = units.astype(np.int32), np.ones(len(codes))
+        costs, sharing = self._costs
+        likelihood = polish(
+            *self.automaton,
+            self.units.spellings,
+            costs,
+            self.units.rates * counts.sum(),
+            sharing,
+            self.evenness,
+            self.log_gamma,
+            tokens,
+            units,
+            free[np.argsort(-counts[free], kind="stable")],
+            self.units.letters if options is None else options,
+            0 if options is None else 10,
+            confidence,
+        )
+        likelihood += homophone_score(counts[used], self.evenness)
+        likelihood -= SKIP_COST * np.count_nonzero(tokens == SKIP) + self.gap_cost
+        key_cost = costs[units[used]].sum()
+        if not self.design.is_substitution:
+            key_cost += self.table.lengths[codes[used]].sum()  # naming a code takes about one digit a symbol
+        candidate = Candidate(self, codes, units, tokens, counts, confidence, float(likelihood), float(key_cost), 0.0)
+        if not self.hints:
+            return candidate
+        bonus = sum(self._bonus(hint) for hint in self.hints if hint.text in candidate.reading)
+        return replace(candidate, hint_bonus=bonus)
+
+    def _bonus(self, hint: Hint) -> float:
+        """Text that is known to be there need not be paid for; interlinear text is trusted half as far."""
+        return len(hint.text) * self.letter_entropy * (1.0 if hint.is_crib else 0.5)
