@@ -24,6 +24,7 @@ LAYOUTS = {
     "apart": {"labels/007.txt": FIRST, "labels/NA.txt": "null"},
     "tab": {"labels.txt": f"007\t{FIRST}\n\nNA.png\tnull\t\n"},
     "header": {"labels.tsv": f"Title\nID\tText\n007\t{FIRST}\nNA\tnull\n"},
+    "excel": {"labels.txt": '007\t""" ä 007"\n"NA"\tnull\n'},
     "paper": {"gt.json": json.dumps({"007.png": {"transcription": FIRST}, "NA.png": {"transcription": ["null"]}})},
 }
 
@@ -81,6 +82,7 @@ def test_layout_xml(folder, xml):
         ({}, "no labels found"),
         ({"metadata.jsonl": ""}, "metadata.jsonl: no rows"),
         ({"metadata.jsonl": '\n{"file_name": '}, "line 2: not JSON"),
+        ({"metadata.jsonl": '{"text": "\\ud800"}'}, "surrogate"),
         ({"metadata.jsonl": "[1]"}, "row 1 is not an object"),
         ({"metadata.jsonl": '{"file_name": "007.png", "label": "a"}'}, "no column transcription.*label"),
         ({"metadata.csv": "file_name,text\n007.png,a , b\n"}, "line 2 has 3 fields"),

@@ -116,3 +116,22 @@ def test_faults_are_named(copiale, rows, options, cause):
 
 def test_a_key_contradicts_direct_reading(copiale):
     assert "only to the method key" in copiale("evaluate", "lines", "--method", "direct", "--no-key").err
+
+
+def test_another_ciphers_tokens_are_not_merged_by_copiales_notations(copiale):
+    write_rows("text.jsonl", [{"transcription": "pi SmallPi"}])
+    write_rows("p.jsonl", [{"transcription": "SmallPi pi"}])
+    outcome = copiale("evaluate", "text.jsonl", "--predictions", "p.jsonl", "--format", "json")
+    assert scores_of(outcome, "transcription")["metrics"]["ser"]["value"] == 1
+
+
+def test_the_shipped_reader_scores_as_its_saved_predictions_do(copiale):
+    copiale(
+        "dataset", "build", "toy", "--text", "de", "--lines", 60, "--split", "test", "--preset", "clean", "-o", "set"
+    )
+    live = copiale("evaluate", "set", "--format", "json", "--write-predictions", "p.jsonl")
+    saved = copiale("evaluate", "set", "--format", "json", "--predictions", "p.jsonl")
+    for kind in ("plaintext", "transcription"):
+        assert scores_of(live, kind) == scores_of(saved, kind)
+    assert scores_of(live)["metrics"]["cer"]["value"] < 0.15
+    assert scores_of(live, "transcription")["confidence"]["symbols"]["count"] > 60

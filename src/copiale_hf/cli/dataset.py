@@ -1,11 +1,13 @@
 """`copiale dataset build|convert|push`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from .console import emit, tell
+from .console import emit
+from .progress import counted
 
 command = Typer(help="Build, convert and push datasets of text lines.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -56,7 +58,7 @@ def build(
             splits=split or (),
             settings=settings,
             workers=workers,
-            progress=lambda done, total: tell(f"{done:,} of {total:,} lines"),
+            progress=partial(counted, unit="shards", bar=True),
         )
         emit(f"{output / name}: " + ", ".join(f"{part} {size:,}" for part, size in sizes.items()))
 

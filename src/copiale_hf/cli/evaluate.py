@@ -1,5 +1,6 @@
 """`copiale evaluate`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ from ..errors import OptionError
 from ..files import refuse_overwriting
 from .console import emit, tell
 from .dataset import Columns, Images
+from .progress import counted
 
 _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
 
@@ -21,12 +23,14 @@ def command(
     column: Columns = None,
     images: Images = None,
     limit: Annotated[int | None, Option(min=1, help="Score only the first lines.")] = None,
-    method: Annotated[Literal["key", "two-stage", "direct", "seq2seq"] | None, Option(help="Default: key.")] = None,
+    method: Annotated[
+        Literal["key", "two-stage", "direct", "seq2seq"] | None, Option(help="Default: key, or as the model needs.")
+    ] = None,
     model: Annotated[str | None, Option(help="The model that reads the images: a folder or a Hub id.")] = None,
     decrypter: Annotated[str | None, Option(help="The model of two-stage's second stage, or of seq2seq.")] = None,
-    key: Annotated[Path | None, Option(help="A key file. Default: the Copiale key.")] = None,
+    key: Annotated[Path | None, Option(help="A key file. Default: the model's own.")] = None,
     no_key: Annotated[bool, Option("--no-key", help="Transcribe only.")] = False,
-    language: Annotated[str, Option(help="The plaintext's language, or a model from `copiale lm`.")] = "de",
+    language: Annotated[str | None, Option(help="A language or a language model. Default: the key's.")] = None,
     trust_remote_code: Annotated[bool, Option("--trust-remote-code", help="Run a model's own code.")] = False,
     predictions: Annotated[
         Path | None, Option(help="Score another system's output instead of running a model.")
@@ -50,7 +54,7 @@ def command(
     from ..data.columns import parse_columns
     from ..data.sources import source_files
     from ..evaluation.evaluating import evaluate
-    from ..evaluation.systems import choose_systems
+    from ..evaluation.systems import MODELS_KEY, choose_systems
 
     if key and no_key:
         raise OptionError("--key and --no-key contradict each other")
@@ -67,7 +71,7 @@ def command(
     if write_predictions and write_predictions.suffix != ".jsonl":
         raise OptionError(f"{write_predictions}: predictions are JSON Lines; end the name in .jsonl")
     for path in outputs:
-        sources = (dataset, key, images, *(system for system in systems if isinstance(system, Path)))
+        sources = (dataset, key, language, images, *(system for system in systems if isinstance(system, Path)))
         refuse_overwriting(path, (file for source in sources if source for file in source_files(source)))
     evaluation = evaluate(
         dataset,
@@ -78,11 +82,11 @@ def command(
         revision=revision,
         images=images,
         limit=limit,
-        key=None if no_key else key or "copiale",
+        key=None if no_key else key or MODELS_KEY,
         kind=kind,
         resamples=resamples,
         seed=seed,
-        progress=lambda done, total: tell(f"{done:,} of {total:,} lines read"),
+        progress=partial(counted, unit="lines", bar=True),
     )
     for note in evaluation.report["notes"]:
         tell(note)

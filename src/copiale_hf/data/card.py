@@ -59,7 +59,7 @@ class DatasetCard:
             header = yaml.safe_load(parts[1]) if parts else None
         except yaml.YAMLError as error:
             raise InputError(f"{path}: its header is not valid YAML") from error
-        if not parts or not isinstance(header, dict) or "copiale_hf" not in header:
+        if not parts or not isinstance(header, dict) or not isinstance(header.get("copiale_hf"), dict):
             raise InputError(f"{dataset}: not a dataset that `copiale dataset build` or `convert` wrote")
         if header["copiale_hf"].get("version") != FORMAT_VERSION:
             raise InputError(f"{path}: written in another version of the dataset format; this program writes version 1")

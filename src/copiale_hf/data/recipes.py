@@ -72,7 +72,7 @@ def choose_lines(
     """
     works = _works(sources, sizes, length, seed, whole)
     taken: set[str] = set()
-    chosen = {}
+    chosen: dict[str, list[str]] = {}
     for split in reversed(SPLITS):
         if chosen.keys() >= sizes.keys():
             break

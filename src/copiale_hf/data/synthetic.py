@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from ..language import SHIPPED_LANGUAGES, SPLITS
 from ..synthesis import LineGenerator, SynthesisSettings
 from .columns import Row, batches
 from .images import encode_image
+from .progress import Progress, unreported
 from .recipes import RECIPES, Recipe, choose_lines
 from .writing import SHARD_ROWS, Shard, write_shard, writing_splits
 
@@ -40,12 +41,12 @@ def build_dataset(
     splits: Sequence[str] = (),
     settings: SynthesisSettings | None = None,
     workers: int | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = unreported,
 ) -> dict[str, int]:
     """Build the config `name`, and return its splits' sizes. The files are the same for any number of workers.
 
     `name` is one of `RECIPES`, whose text is under `data/corpora`, or any name with `texts` of your own.
-    `settings` gives the preset, glyphs, key, seed and lengths; `progress` is told the rows done and their total.
+    `settings` gives the preset, glyphs, key, seed and lengths.
     """
     if name not in RECIPES and not texts:
         raise OptionError(f"unknown dataset {name!r}; choose from {', '.join(RECIPES)}, or give it text with --text")
@@ -70,10 +71,7 @@ def build_dataset(
         ]
         # Starting a worker costs about as much as drawing a few hundred lines.
         worthwhile = min(os.cpu_count() or 1, -(-sum(sizes.values()) // SHARD_ROWS))
-        for shard in _draw_all(jobs, generator, min(workers or worthwhile, len(jobs))):
-            shards.append(shard)
-            if progress:
-                progress(sum(done.rows for done in shards), sum(sizes.values()))
+        shards += progress(_draw_all(jobs, generator, min(workers or worthwhile, len(jobs))), len(jobs))
     return sizes
 
 

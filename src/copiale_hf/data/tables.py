@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ TABLE_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt")
 FILE_COLUMNS = ("file_name", "filename", "file", "image")
 
 _HEADINGS = {*COLUMNS, *FILE_COLUMNS, BARE_LABEL}
+_QUOTED = re.compile(r'"(?! )(?:[^"]|"")*"')
 
 
 def read_table(path: Path, named: frozenset[str] = frozenset()) -> list[Row]:
@@ -49,7 +51,12 @@ def _parse_json(text: str, path: Path, first_line: int) -> Any:
         return record
 
     try:
-        return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=without_repeats)
+        document = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=without_repeats)
+        if "\\u" in text:
+            json.dumps(document, ensure_ascii=False).encode()
+        return document
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path}: line {first_line}: a \\u escape is half of a surrogate pair") from error
     except json.JSONDecodeError as error:
         raise InputError(f"{path}: line {first_line + error.lineno - 1}: not JSON ({error.msg})") from error
     except RecursionError as error:
@@ -97,10 +104,16 @@ def _csv_records(text: str, path: Path, headings: set[str]) -> Iterator[Row]:
     raise InputError(f"{path}: no header that names columns such as file_name and transcription")
 
 
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if '"' in cell else cell
+
+
 def _tab_records(text: str, path: Path, headings: set[str]) -> Iterator[Row]:
-    """Quotation marks are cipher symbols here, never quoting."""
+    """A quotation mark is a cipher symbol, unless every one in the file is a spreadsheet's quoting."""
     header = None
     lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if all(_QUOTED.fullmatch(cell) for _, cells in lines for cell in cells if '"' in cell):
+        lines = [(number, [_unquoted(cell) for cell in cells]) for number, cells in lines]
     for place, (_, cells) in enumerate(lines[:5]):
         if len(cells) > 1 and cells[0].strip().lower() in headings:
             header, lines = cells, lines[place + 1 :]

@@ -39,6 +39,7 @@ class _Comparison:
         self.distances = self.terms["ned"][:, 0]
 
     def report(self, resamples: int, seed: int) -> dict[str, Any]:
+        read, truth = ([units(text, self.kind) for text in side] for side in (self.read, self.truth))
         ranked = np.lexsort((-self.lengths, self.distances)).tolist()
         worst = [line for line in ranked[::-1][:EXAMPLES] if self.edits[line]]
         return {
@@ -48,7 +49,7 @@ class _Comparison:
             "metrics": bootstrap(self.terms, resamples, seed),
             "by_source": self._by_source(resamples, seed),
             "by_length": success_by_length(self.lengths, self.distances),
-            "confusions": confusions(*([units(text, self.kind) for text in side] for side in (self.read, self.truth))),
+            "confusions": confusions(read, truth),
             "confidence": {"lines": self._line_confidence(), "symbols": self._symbol_confidence()},
             "best": [self._example(line) for line in ranked[:EXAMPLES] if line not in worst],
             "worst": [self._example(line) for line in worst],

@@ -7,15 +7,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..ciphers import copiale_key, load_key
+from ..ciphers import Key, copiale_key, load_key
 from ..data.columns import LABELS, Row
 from ..data.images import row_image
+from ..data.progress import Progress, unreported
 from ..data.sources import open_rows
 from ..errors import InputError, OptionError
 from ..files import StrPath
 from .analysis import analyse
 from .predictions import System, format_predictions, load_predictions
-from .systems import Method, Progress, run_method
+from .systems import MODELS_KEY, Method, run_method
 from .text_report import render_text
 
 
@@ -54,16 +55,16 @@ def evaluate(
     revision: str | None = None,
     images: Path | None = None,
     limit: int | None = None,
-    key: StrPath | None = "copiale",
+    key: StrPath | None = MODELS_KEY,
     kind: str | None = None,
     resamples: int = 1000,
     seed: int = 0,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> Evaluation:
     """Each of one or two `systems` is a method to run or a file of predictions. With `key` None, models transcribe."""
     if not 1 <= len(systems) <= 2:
         raise OptionError(f"evaluate one system or compare two, not {len(systems)}")
-    table = None if key is None else copiale_key() if key == "copiale" else load_key(key)
+    table = None if key is None or key == MODELS_KEY else load_key(key)
 
     def rows() -> Iterator[Row]:
         return islice(
@@ -79,8 +80,11 @@ def evaluate(
         for system in systems
         if isinstance(system, Path)
     }
+    chosen = MODELS_KEY if key == MODELS_KEY else table
     results = [
-        loaded[system] if isinstance(system, Path) else run_method(system, table, references, rows(), progress)
+        loaded[system]
+        if isinstance(system, Path)
+        else run_method(system, chosen, references, progress(rows(), len(references)))
         for system in systems
     ]
     if len(results) == 2 and results[0].name == results[1].name:
@@ -90,11 +94,17 @@ def evaluate(
         results,
         dataset=" ".join(filter(None, (str(dataset), config, split))),
         kind=kind,
-        canonical=table.canonical if table else str,
+        canonical=_notation(table or copiale_key(), references),
         resamples=resamples,
         seed=seed,
     )
     return Evaluation(report, references, results, rows)
+
+
+def _notation(key: Key, references: Sequence[Row]) -> Callable[[str], str]:
+    """The key's usual name for each token, unless that would merge two symbols which the references tell apart."""
+    tokens = {token for row in references for token in (row["transcription"] or "").split()}
+    return key.canonical if len(set(map(key.canonical, tokens))) == len(tokens) else str
 
 
 def _reference(row: Row) -> Row:

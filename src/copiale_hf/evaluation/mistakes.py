@@ -9,14 +9,16 @@ from rapidfuzz.distance import Levenshtein
 
 Units = Sequence[str]
 _LENGTH_GROUPS = 20
+_COMMONEST = 30
 
 
-def confusions(predictions: Sequence[Units], references: Sequence[Units], most: int = 30) -> dict[str, Any]:
+def confusions(predictions: Sequence[Units], references: Sequence[Units]) -> dict[str, Any]:
     """The totals of each kind of edit, and the commonest ones. None stands for a unit that is missing."""
     edits: Counter[tuple[str | None, str | None]] = Counter()
     for read, truth in zip(predictions, references, strict=True):
-        for tag, true_at, read_at in Levenshtein.editops(truth, read):
-            edits[None if tag == "insert" else truth[true_at], None if tag == "delete" else read[read_at]] += 1
+        for edit in Levenshtein.editops(truth, read):
+            meant = None if edit.tag == "insert" else truth[edit.src_pos]
+            edits[meant, None if edit.tag == "delete" else read[edit.dest_pos]] += 1
     occurrences = Counter(unit for truth in references for unit in truth)
     insertions = sum(count for (truth, _), count in edits.items() if truth is None)
     deletions = sum(count for (_, read), count in edits.items() if read is None)
@@ -31,7 +33,7 @@ def confusions(predictions: Sequence[Units], references: Sequence[Units], most: 
                 "count": count,
                 "of": None if truth is None else occurrences[truth],
             }
-            for (truth, read), count in edits.most_common(most)
+            for (truth, read), count in edits.most_common(_COMMONEST)
         ],
     }
 
@@ -39,7 +41,7 @@ def confusions(predictions: Sequence[Units], references: Sequence[Units], most: 
 def wrong_units(read: Units, truth: Units) -> np.ndarray:
     """For each predicted unit, whether it is a substitution or an insertion."""
     wrong = np.zeros(len(read), bool)
-    wrong[[read_at for tag, _, read_at in Levenshtein.editops(truth, read) if tag != "delete"]] = True
+    wrong[[edit.dest_pos for edit in Levenshtein.editops(truth, read) if edit.tag != "delete"]] = True
     return wrong
 
 
