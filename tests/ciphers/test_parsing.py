@@ -112,6 +112,7 @@ def test_catchwords_are_cipher_but_stand_apart():
         ("1 2\n<CLEARTEXT IT le dico 3 4 5^<PLAINTEXT IT et>\n6 7", "line 2: a cleartext tag is not closed"),
         ("1 2 <CLEARTEXT IT le>\ndico 12 cose> 3 4 5\n6 7", "line 2: a `>` closes no tag"),
         ("1 2 3 <CLEARTEXT IT le dico>> 4 5\n6 7", "line 1: a `>` closes no tag"),
+        ("1 2 <CLEARTEXT IT le dico\n3 4 5 >\n6 7", "line 2: cipher stands inside cleartext; it is read as cipher"),
         ("1 2 3\nle dico\n4 5 6 7", "line 2: text outside any tag is taken as cleartext"),
     ],
 )

@@ -162,6 +162,6 @@ def test_alessandrino(shared_data):
 
 def test_a_synthetic_polyphonic_cipher():
     groups = ["at", "bi", "ce", "do", "fl", "gn", "mu", "pr", "qs", "z"]
-    key = Key.from_mapping({str(digit): list(group) for digit, group in enumerate(groups)})
+    key = Key.from_mapping({str(digit): "|".join(group) for digit, group in enumerate(groups)})
     text = letters(key.writable(ITALIAN))
     assert Levenshtein.normalized_similarity(letters(decrypt(enciphered(ITALIAN, key), key, "it")), text) >= 0.9

@@ -1,5 +1,6 @@
 """A cipher key, and the literal reading of codes through it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,9 +26,11 @@ class Key:
     def from_mapping(
         cls, mapping: Mapping[str, str | Iterable[str]], headers: Mapping[str, str] | None = None
     ) -> "Key":
-        """From code to plaintext, or to the several plaintexts of a polyphone; see `Entry.of`."""
+        """From code to plaintext, or to the several plaintexts of a polyphone (a list, or `a|l`); see `Entry.of`."""
         entries = {
-            code: Entry.of(plaintext) if isinstance(plaintext, str) else Entry.of(*plaintext)
+            code: Entry.of(*re.split(r"(?<=.)\|(?=.)", plaintext))
+            if isinstance(plaintext, str)
+            else Entry.of(*plaintext)
             for code, plaintext in mapping.items()
         }
         return cls(entries, headers=headers or {})

@@ -10,7 +10,7 @@ from .notation import Notation
 from .untangling import Warn
 
 UNDERLINE = "__"
-_MARK = r"\^(?:[^\w\s?/<>]++|[^\W\d_])|_[^\w\s?/<>]++|__?|[\u0300-\u036f]"
+_MARK = r"\^(?:[^\w\s?/<>]{1,6}+|[^\W\d_])|_[^\w\s?/<>]{1,6}+|__?|[\u0300-\u036f]"
 _READING = rf"\w(?:{_MARK}|(?<![\d\W])\?|\?(?![\d?])|\?(?=_))*"
 _MARKS = re.compile(_MARK)
 _WORD_BREAK = rf"(?P<gap>(?i:{SPACE}))"
@@ -118,8 +118,8 @@ class Lexer:
 
 
 def loose_punctuation(text: str, notation: Notation, known: Container[str]) -> set[str]:
-    """Among numbers, punctuation that the key lacks and that is too rare to be a symbol."""
-    if not notation.numeric:
+    """Among numbers, punctuation that is too rare to be a symbol; among digits, any that their key lacks."""
+    if not notation.numeric or (known and notation.division == "tokens"):
         return set()
     numbers = len(re.findall(r"\d+" if notation.division == "tokens" else r"\d", text))
     unmarked = _MARKS.sub("", text)

@@ -44,7 +44,7 @@ class Segment:
 
 
 def normalized(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b]", "", text)))
 
 
 def header_name(header: re.Match[str]) -> str:

@@ -32,7 +32,7 @@ class _Untangler:
         lines = [source[segment.start : segment.end] for segment in outside]
         self.first_line = segments[0] if len(outside) > 1 else None
         self.has_tags = any(segment.kind in ("cleartext", "plaintext") for segment in segments)
-        self.numeric = mostly_numeric(lines or [source])
+        self.numeric = mostly_numeric(lines) or not lines
         words = [_words(line) for line in lines]
         self.counts = Counter(word for line in words for word in line)
         self.hash_is_symbol = "#" in known or any("#" in line[1:] for line in words)
@@ -112,7 +112,8 @@ class _Untangler:
             run = list(group)
             weight = sum(len(bare(word[0])) if self.numeric else 1 for word in run if word[0].strip("?"))
             ends_tag = not self.source[run[-1].end() : segment.end].strip()
-            needed = _RUN_IN_UNCLOSED_TAG if segment.unclosed else _RUN_IN_CLOSED_TAG
+            fills_line = ends_tag and self.source[run[0].start() - 1] == "\n" and len(run) > 2
+            needed = _RUN_IN_UNCLOSED_TAG if segment.unclosed or fills_line else _RUN_IN_CLOSED_TAG
             if is_cipher and (weight >= needed or (weight and segment.unclosed and ends_tag)):
                 if not segment.unclosed:
                     self.warn(run[0].start(), f"cipher stands inside {segment.kind}; it is read as cipher")

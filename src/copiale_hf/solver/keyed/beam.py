@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from .codebook import BREAK, LETTERS, REPEAT, SILENT, SKIP, WORD, Options
+from .codebook import BREAK, LETTERS, REPEAT, SILENT, WORD, Options
 
 # What precedes a position.
 NOTHING, WORD_GAP, CLEARTEXT = range(3)
@@ -57,6 +57,7 @@ def best_path(
     used = live = 0
     for position in range(positions + 1):
         live = used
+        # Round one tries the codes that repair supplies whole; round two, with their results too, all the others.
         for slot in (position % ring, ring):
             for index in range(sizes[slot]):
                 if scores[slot, index] >= floors[slot]:
@@ -81,37 +82,31 @@ def best_path(
                     cost, action = lattice.cost[edge] + options.cost[option], options.action[option]
                     if best - cost < floors[target]:
                         continue
+                    must_break = before != NOTHING or action in (BREAK, WORD)
                     for parent in range(live, used):
                         for spaced in range(2):
                             score = live_scores[parent - live] - cost
                             if score < floors[target]:
                                 break
                             state, last = history[parent, STATE], history[parent, LAST]
-                            must_break = before != NOTHING or action in (BREAK, WORD)
-                            if spaced:
-                                if must_break or action != LETTERS or last <= 0:
-                                    break
-                                score -= lattice.break_cost[position]
+                            if spaced and (must_break or action != LETTERS or last <= 0):
+                                break
+                            score -= lattice.break_cost[position] if spaced else 0.0
                             if (spaced or must_break) and last != 0:
-                                score += log10p[state, 0]
-                                state, last = next_state[state, 0], 0
+                                score, state, last = score + log10p[state, 0], next_state[state, 0], 0
                             if before == CLEARTEXT or action == WORD:
                                 state = word_start
-                            if action == REPEAT:
-                                if last <= 0:
-                                    score -= MISPLACED_REPEAT
-                                elif doubling_cost < 0:
-                                    score += log10p[state, last]
-                                    state = next_state[state, last]
-                            elif action != SKIP and action != BREAK:
-                                for at in range(options.first_letter[option], options.first_letter[option + 1]):
-                                    letter = options.letters[at]
-                                    if letter == last and doubling_cost >= 0:
-                                        score -= doubling_cost
-                                    elif letter != SILENT:
-                                        score += log10p[state, letter]
-                                        state = next_state[state, letter]
-                                    last = letter
+                            if action == REPEAT and last <= 0:
+                                score -= MISPLACED_REPEAT
+                            elif action == REPEAT and doubling_cost < 0:
+                                score, state = score + log10p[state, last], next_state[state, last]
+                            for at in range(options.first_letter[option], options.first_letter[option + 1]):
+                                letter = options.letters[at]
+                                if letter == last and doubling_cost >= 0:
+                                    score -= doubling_cost
+                                elif letter != SILENT:
+                                    score, state = score + log10p[state, letter], next_state[state, letter]
+                                last = letter
                             if score >= floors[target]:
                                 row = _make_room(beams, scores, sizes, floors, target, state, last, score, margin)
                                 if row >= 0:

@@ -29,9 +29,9 @@ def load_accepted_changes(path: StrPath) -> list[Change]:
     text = read_text(path)
     if (version := re.search(r"#CHANGES: *version +(\d+)", text, re.IGNORECASE)) and int(version[1]) != VERSION:
         raise InputError(f"{path}: version {version[1]} of the list of changes; this program reads version {VERSION}")
-    header = re.search(r'^ *"?accept"? *([\t,;])', text, re.IGNORECASE | re.MULTILINE)
+    header = re.search(r"^(?=.*\baccept\b).*?([\t,;])", text, re.IGNORECASE | re.MULTILINE)
     if not header:
-        raise InputError(f"{path}: no header line that starts with the column `accept`")
+        raise InputError(f"{path}: no header line with the column `accept`")
     reader = csv.reader(io.StringIO(text[header.start() :]), delimiter=header[1], skipinitialspace=True)
     lines_above = text.count("\n", 0, header.start())
     try:
@@ -51,8 +51,8 @@ def _accepted(row: dict[str, str], place: str) -> Change | None:
         raise InputError(f"{place}: `accept` must be yes or no, not {accept!r}")
     if not _ANSWERS[accept.lower()]:
         return None
-    if not all(re.fullmatch(r"\d{1,9}", number) for number in (line, column)):
+    if not all(re.fullmatch(r"\d{1,9}(\.0)?", number) for number in (line, column)):
         raise InputError(f"{place}: `line` and `column` must be whole numbers")
     if not all(re.fullmatch(r"\[.*\]", cell) for cell in (was, now)):
         raise InputError(f"{place}: `was` and `now` must stand in brackets, as in [7]")
-    return Change(int(line), int(column), was[1:-1], now[1:-1])
+    return Change(int(float(line)), int(float(column)), was[1:-1], now[1:-1])

@@ -16,14 +16,16 @@ DOUBTFUL_LOOK_ALIKE = 1.0
 LOOK_ALIKE = 3.0
 OTHER_SYMBOL = 6.0
 SUPPLY_MARK = 3.0
-IGNORE_MARK = {"^.": 3.0, "^,": 2.0}
+IGNORE_MARK = {"^.": 3.0, "\u0307": 3.0, "^,": 2.0}
 IGNORE_OTHER_MARK = 1.0
 INSERT_OR_DROP = 5.0
 DEAREST_CODE = 9.0
 """No code is read at a higher cost of changes than this."""
 
 LOOK_ALIKES = {digit: group for group in ("12", "357", "089") for digit in group}
-DOT, COMMA = "^.", "^,"
+DOT = "^."
+LIKE_A_DOT = ("^,", "\u0307")
+"""A quick pen draws a dot as a comma, and Unicode has a dot of its own."""
 
 
 def reading_costs(symbols: Sequence[Symbol], names: Sequence[str], repair: bool, undivided: bool) -> np.ndarray:
@@ -61,7 +63,11 @@ def change_kind(symbol: Symbol, name: str) -> str:
 
 def makes_a_code(mark: str, in_key: set[str]) -> bool:
     """Dots set codes apart even where the key has yet to learn of them; other marks only if it uses them."""
-    return mark in in_key or mark in (DOT, COMMA)
+    return mark in in_key or meant_mark(mark, in_key) == DOT
+
+
+def meant_mark(mark: str, in_key: set[str]) -> str:
+    return DOT if mark in LIKE_A_DOT and mark not in in_key else mark
 
 
 def _text_costs(symbol: Symbol, repair: bool) -> dict[str, float]:
@@ -76,8 +82,7 @@ def _text_costs(symbol: Symbol, repair: bool) -> dict[str, float]:
 def _mark_cost(symbol: Symbol, wanted: tuple[str, ...], in_key: set[str], repair: bool, undivided: bool) -> float:
     missing, cost = list(wanted), 0.0
     for mark in symbol.marks:
-        # A quick pen draws a dot as a comma.
-        meant = DOT if mark == COMMA and mark not in in_key else mark
+        meant = meant_mark(mark, in_key)
         if meant in missing:
             missing.remove(meant)
         elif repair or (undivided and not makes_a_code(mark, in_key)):

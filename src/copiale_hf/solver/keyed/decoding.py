@@ -7,7 +7,7 @@ import numpy as np
 
 from ...ciphers import Key, Transcription
 from ...language import NgramModel
-from .beam import EDGE, OPTION, SPACED, best_path
+from .beam import EDGE, LAST, OPTION, SPACED, STATE, best_path
 from .changes import Edit
 from .codebook import BREAK, REPEAT, WORD, Choice, Codebook
 from .costs import INSERT_OR_DROP, change_kind
@@ -79,15 +79,11 @@ class Decoder:
             edges = path[:, EDGE]
             ends = position + np.cumsum(lattice.length[edges])
             kept = len(path) if stop == end else int(np.searchsorted(ends, stop - LOOK_AHEAD)) + 1
-            columns = (
-                ends - lattice.length[edges],
-                ends,
-                lattice.code[edges],
-                variants[edges],
-                *path.T[[OPTION, SPACED]],
-            )
-            steps += [Step(*row[:4], choices[row[4]], row[5]) for row in np.stack(columns, 1)[:kept].tolist()]
-            position, context = steps[-1].end, path[kept - 1, :2].copy()
+            rows = np.stack([ends, lattice.code[edges], variants[edges], path[:, OPTION], path[:, SPACED]], axis=1)
+            for step_end, code, variant, option, spaced in rows[:kept].tolist():
+                steps.append(Step(position, step_end, code, variant, choices[option], spaced))
+                position = step_end
+            context = path[kept - 1, [STATE, LAST]]
         return steps, score
 
     def _unit(self, step: Step, last_letter: str, changed: bool) -> Unit:

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...ciphers import Key, Symbol, Transcription, split_marks
 from .beam import CLEARTEXT, WORD_GAP, Lattice
 from .codebook import Codebook
-from .costs import COMMA, DEAREST_CODE, DOT, INSERT_OR_DROP, caution, makes_a_code, reading_costs
+from .costs import DEAREST_CODE, INSERT_OR_DROP, caution, makes_a_code, meant_mark, reading_costs
 from .habits import Habits
 from .key_gaps import KeyGaps
 from .units import shows_word_breaks
@@ -28,7 +28,8 @@ class Matcher:
         # Symbols that differ only in their place are of one sort, and cost the same.
         sorts: dict[tuple, int] = {}
         self.sort_at = np.array([sorts.setdefault(symbol[:5], len(sorts)) for symbol in transcription.symbols])
-        self.sorts = [_renamed(Symbol(*sort, False, 0, 0, 0, 0), key) for sort in sorts]
+        firsts = np.unique(self.sort_at, return_index=True)[1]
+        self.sorts = [_renamed(transcription.symbols[first], key) for first in firsts]
         self.costs = {
             repair: reading_costs(self.sorts, codebook.names, repair, self.undivided) for repair in (False, True)
         }
@@ -100,8 +101,8 @@ class Matcher:
     def _open_name(self, symbol: Symbol) -> str:
         if not self.undivided:
             return symbol.name
-        marks = (DOT if mark == COMMA and mark not in self.marks else mark for mark in symbol.marks)
-        return symbol.text + "".join(mark for mark in marks if makes_a_code(mark, self.marks))
+        marks = (meant_mark(mark, self.marks) for mark in symbol.marks if makes_a_code(mark, self.marks))
+        return symbol.text + "".join(marks)
 
 
 def alignments(size: int) -> list[tuple[int, Alignment]]:
