@@ -18,7 +18,7 @@ def generator():
 @cache
 def sample_page(lengths=(30,) * 4, seed=0, **style):
     rng = np.random.default_rng(seed)
-    lines = [generator().tokens(rng, length) for length in lengths]
+    lines = [generator().tokens(rng, length) if length else [] for length in lengths]
     return PageGenerator(generator()).render(lines, PageStyle(**style), rng)
 
 

@@ -9,6 +9,7 @@ class StandInReader:
     def __init__(self, tokens=("=", "m__", "z"), flags=(), key=copiale_key, plaintext=None, stop_after=None):
         self.tokens, self.flags, self.plaintext, self.stop_after = tokens, list(flags), plaintext, stop_after
         self.key = key and key()
+        self.later_flag = "foreign" if self.flags.count("foreign") > 2 else None
         self.seen = 0
 
     def read(self, images):
@@ -19,9 +20,9 @@ class StandInReader:
 
     def _read(self, image):
         height, width = image.shape
-        flag = self.flags.pop(0) if self.flags else None
+        flag = self.flags.pop(0) if self.flags else self.later_flag
         if self.tokens is None:
-            return LineReading(None, self.plaintext, 0.5)
+            return LineReading(None, self.plaintext, 0.9)
         step = width // len(self.tokens)
         symbols = tuple(
             Symbol(
@@ -34,7 +35,7 @@ class StandInReader:
             for n, token in enumerate(self.tokens)
         )
         plaintext = self.key and ("" if flag else self.plaintext or self.key.decipher(self.tokens))
-        return LineReading(symbols, plaintext, 0.75, flag)
+        return LineReading(symbols, plaintext, 0.95, flag)
 
     def decipher(self, symbols):
         return self.key.decipher(symbol.token for symbol in symbols)

@@ -13,7 +13,8 @@ PAGE = """<?xml version="1.0" encoding="UTF-8"?>{doctype}
 </TextRegion></Page></PcGts>"""
 ALTO = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v2#"><Description><MeasurementUnit>mm10</MeasurementUnit>
 <sourceImageInformation><fileName>scan.png</fileName></sourceImageInformation></Description>
-<Layout><Page WIDTH="2000" HEIGHT="1000"><TextBlock><TextLine HPOS="200" VPOS="300" WIDTH="1000" HEIGHT="200" BASELINE="450">
+<Layout><Page WIDTH="2000" HEIGHT="1000"><TextBlock>
+<TextLine HPOS="200" VPOS="300" WIDTH="1000" HEIGHT="200" BASELINE="450">
 <String CONTENT="007"/><SP/><String CONTENT="NA"/></TextLine></TextBlock></Page></Layout></alto>"""
 SCAN = np.random.default_rng(0).integers(0, 256, (100, 200), np.uint8)
 
@@ -48,12 +49,12 @@ def test_the_image_is_found_in_the_folder_above(image, tmp_path):
     assert len(list(labelled_lines(page_file(tmp_path / "page", image=image)))) == 1
 
 
-@pytest.mark.parametrize("points", ["20,40 180,60", "180,60 20,40"])
-def test_a_baseline_alone_gives_a_level_crop(points, tmp_path):
+@pytest.mark.parametrize(("points", "above"), [("20,40 180,60", 255), ("180,60 20,40", 0)])
+def test_a_baseline_alone_gives_a_level_crop_the_way_that_it_runs(points, above, tmp_path):
     (layout,) = read_layouts(page_file(tmp_path, place=f'<Baseline points="{points}"/>'))
     rows, columns = np.indices((100, 200))
     (line,) = cut_layout(layout, (255 * (rows < 37.5 + columns / 8)).astype(np.uint8))
-    assert line.image[:10].min() == 255 and line.image[-4:].max() == 0
+    assert (line.image[:10] == above).all() and (line.image[-4:] == 255 - above).all()
 
 
 @pytest.mark.parametrize(

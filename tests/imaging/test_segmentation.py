@@ -48,6 +48,16 @@ def test_resolution_does_not_matter(scale):
     assert_finds(scaled(page.image, scale), page.lines, scale)
 
 
+def test_one_long_line_among_short_ones_stays_whole():
+    page = sample_page((8,) * 8 + (50,) + (8,) * 8)
+    assert_finds(page.image, page.lines)
+
+
+def test_an_open_book_with_little_on_one_page():
+    page = sample_page((30,) * 10 + (0,) * 6, open_book=True)
+    assert_finds(page.image, page.lines[:10])
+
+
 def test_light_writing_on_a_dark_page():
     page = sample_page(LENGTHS)
     assert_finds(~page.image, page.lines)
@@ -122,9 +132,10 @@ def test_every_real_line_is_a_line(shared_data):
     for path in paths:
         line = open_image(path)
         with_margins = np.pad(line, 2 * len(line), constant_values=int(np.median(line)))
-        # This one is a flourish beside a stamp, and only its shape says that it is a line.
-        for image in [line, scaled(line, 1 / 3), ~line] + [with_margins] * ("374r_0" not in path.name):
+        for image in (line, scaled(line, 1 / 3), ~line):
             assert [found.image is image for found in find_lines(image, "auto")] == [True], path.name
+        if "374r_0" not in path.name:  # A flourish beside a stamp: only its shape says that it is a line.
+            assert len(find_lines(with_margins, "auto")) == 1, path.name
 
 
 def test_the_real_copiale_page(shared_data):

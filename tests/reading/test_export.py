@@ -22,7 +22,7 @@ def scan(tmp_path):
 def test_jsonl_places_lines_and_symbols_on_the_page(scan):
     rows = [json.loads(row) for row in StandInReader().pages.read(scan).render("jsonl").splitlines()]
     assert [(row["file"], row["page"], row["line"]) for row in rows] == [(str(scan), 1, n) for n in (1, 2, 3, 4)]
-    assert (rows[0]["transcription"], rows[0]["plaintext"], rows[0]["confidence"]) == ("= m__ z", "und", 0.75)
+    assert (rows[0]["transcription"], rows[0]["plaintext"], rows[0]["confidence"]) == ("= m__ z", "und", 0.95)
     for row, truth in zip(rows, sample_page(skew=4).lines, strict=True):
         for symbol, box in ((row["symbols"][0], truth.boxes[0]), (row["symbols"][-1], truth.boxes[-1])):
             left, top, right, bottom = symbol["box"]

@@ -1,6 +1,7 @@
 import json
 import weakref
 
+import cv2
 import numpy as np
 import pytest
 from page_samples import generator, sample_page, save
@@ -40,6 +41,13 @@ def test_a_mostly_foreign_page_is_foreign_throughout():
     assert {(row["flag"], row["plaintext"]) for row in document.export()} == {("foreign", "")}
 
 
+def test_a_page_number_is_not_deciphered():
+    page = np.pad(sample_page().image, ((60, 0), (0, 0)), "edge")
+    right = int(max(line.boxes[:, 2].max() for line in sample_page().lines))
+    cv2.putText(page, "44", (right - 70, 70), cv2.FONT_HERSHEY_SIMPLEX, 1.3, 40, 2)
+    assert [line.flag for line in StandInReader().pages.read(page).lines] == ["foreign", None, None, None, None]
+
+
 def test_line_images_keep_a_row_each():
     assert StandInReader(flags=[None, "blank"]).pages.read([generator().line(0).image] * 3).render() == "und\n\nund"
 
@@ -54,6 +62,18 @@ def test_python_raises_when_nothing_can_be_read(tmp_path):
         StandInReader().pages.read(tmp_path / "gone.png")
     with pytest.raises(LimitError, match="3 pages are past the limit of 2"):
         StandInReader().pages.read([sample_page().image] * 3, max_pages=2)
+
+
+def test_a_line_that_the_model_refuses_costs_only_its_own_file():
+    class Refusing(StandInReader):
+        def read(self, images):
+            if any(image.shape[1] > 5000 for image in images):
+                raise LimitError("too long")
+            return super().read(images)
+
+    line = generator().line(0).image
+    document = Refusing().pages.read([line, np.tile(line, 9), line])
+    assert (document.render(), document.notices) == ("und\nund", ["image 2: too long"])
 
 
 def test_results_keep_no_pixels(book):
@@ -114,21 +134,21 @@ def test_a_job_that_reads_nothing_leaves_the_old_output(copiale, use, tmp_path):
 def test_an_interrupted_job_carries_on_to_the_same_result(name, copiale, use, book, tmp_path):
     whole, output = tmp_path / "whole" / name, tmp_path / "broken" / name
     copiale("read", book, "-o", whole)
-    use(StandInReader(stop_after=16))
+    use(StandInReader(stop_after=32))
     assert copiale("read", book, "-o", output).code
     assert not output.exists() and whole.read_bytes().startswith(output.with_name(name + ".partial").read_bytes())
     with output.with_name(name + ".journal").open("ab") as journal:
         journal.write(b'{"mark": "cut off')
     reader = use(StandInReader())
-    assert "4 pages are already read" in copiale("read", book, "-o", output).err
-    assert reader.seen == 24 and output.read_bytes() == whole.read_bytes()
+    assert "8 pages are already read" in copiale("read", book, "-o", output).err
+    assert reader.seen == 8 and output.read_bytes() == whole.read_bytes()
     assert list(output.parent.iterdir()) == [output]
 
 
 def test_changed_pages_and_settings_are_read_again(copiale, use, book, tmp_path):
     output = tmp_path / "out.jsonl"
-    for options, expected in (([], 26), (["--layout", "page"], 38), (["--restart"], 38)):
-        use(StandInReader(stop_after=14))
+    for options, expected in (([], 10), (["--layout", "page"], 38), (["--restart"], 38)):
+        use(StandInReader(stop_after=32))
         save(book / "0.png", sample_page().image)
         copiale("read", book, "-o", output)
         save(book / "0.png", sample_page((30, 30)).image)

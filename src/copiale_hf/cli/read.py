@@ -23,9 +23,7 @@ def command(
     ],
     method: Annotated[
         Method | None,
-        typer.Option(
-            help="Through the key, through a learnt decrypter, or straight from the image. Default: key, or as the model needs."
-        ),
+        typer.Option(help="Through the key (the default), a learnt decrypter, or straight from the image."),
     ] = None,
     model: Annotated[
         str | None, typer.Option(metavar="ID", help="A model folder or Hub name. Default: the shipped one.")

@@ -53,7 +53,7 @@ def beyond_edges(uprights: np.ndarray, writing: np.ndarray, centres: np.ndarray,
             np.maximum.at(lefts[:, 0], ys, xs)
         elif middles[label, 0] > inner_right:
             np.minimum.at(rights[:, 0], ys, xs)
-    breaks = np.ones((round(4 * glyph_height) | 1, 1), np.uint8)
+    breaks = np.ones((round(8 * glyph_height) | 1, 1), np.uint8)
     own_rows = centres[:, 1].astype(int)
     return (centres[:, 0] < cv2.dilate(lefts, breaks)[own_rows, 0]) | (
         centres[:, 0] > cv2.erode(rights, breaks)[own_rows, 0]

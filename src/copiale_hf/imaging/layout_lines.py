@@ -81,8 +81,6 @@ def _pitch(lines: list[LayoutLine]) -> float:
 def _strip(polygon: np.ndarray, baseline: np.ndarray, pitch: float, size: tuple[int, int]) -> Strip:
     if len(baseline) > 1:
         angle = float(np.arctan2(*(baseline[-1] - baseline[0])[::-1]))
-        # A baseline drawn from right to left does not turn the writing upside down.
-        angle -= np.pi * np.sign(angle) * (abs(angle) > 0.75 * np.pi)
     else:
         angle = float(np.radians((cv2.minAreaRect(polygon.astype(np.float32))[2] + 45) % 90 - 45))
         baseline = polygon[:1]

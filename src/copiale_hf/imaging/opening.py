@@ -1,5 +1,6 @@
 """Opening images, multi-page TIFF and PDF as 8-bit grey, one page at a time."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000", "PPM", "AVIF
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2", ".pbm", ".pgm", ".ppm", ".avif", ".pdf"}
 )
+_WARNING_FILTERS = threading.Lock()
 _NEW_SUBFILE_TYPE, _THUMBNAIL_OR_MASK = 254, 0b101
 
 
@@ -44,8 +46,7 @@ class StoredPage:
         with _opened(self.path, str(self)) as image:
             if self.frame:
                 image.seek(self.frame)
-            check_size(*image.size, str(self))
-            return to_gray(image)
+            return _decode(image, str(self))
 
 
 def page_name(file: str, number: int, count: int) -> str:
@@ -82,8 +83,13 @@ def open_image(path: StrPath) -> np.ndarray:
 def decode_image(data: bytes, name: str) -> np.ndarray:
     """An image file's bytes, as a dataset holds them."""
     with _opened(BytesIO(data), name) as image:
-        check_size(*image.size, name)
-        return to_gray(image)
+        return _decode(image, name)
+
+
+def _decode(image: Image.Image, name: str) -> np.ndarray:
+    check_size(*image.size, name)
+    image.draft("L", None)  # Spares a JPEG's colour channels.
+    return to_gray(image)
 
 
 def _is_pdf(path: Path) -> bool:
@@ -112,8 +118,10 @@ def _page_frames(image: Image.Image) -> list[int]:
 @contextmanager
 def _opened(file: Path | BytesIO, name: str) -> Iterator[Image.Image]:
     try:
-        # Pillow warns of damaged metadata, and of sizes below our own limit.
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:
+        # Pillow warns of damaged metadata and of sizes below our limit. The filters are shared by all threads.
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+            image = Image.open(file, formats=FORMATS)
+        with image:
             yield image
     except InputError:
         raise

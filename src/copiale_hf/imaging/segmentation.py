@@ -19,7 +19,8 @@ _DEBRIS = 2**16 - 1
 def find_lines(image: np.ndarray, layout: LayoutMode = "page") -> list[PageLine]:
     """The lines of a grey image in reading order, straightened, and cleared of their neighbours' strokes.
 
-    An image that is one line, as `layout` says or as "auto" finds, is returned whole.
+    An image that is one line, as `layout` says or as "auto" finds, is returned whole, unless "auto" finds
+    wide margins around it.
     """
     whole = [PageLine(image, Strip.whole(image))]
     if layout == "line" or (layout == "auto" and _is_plainly_one_line(image)):
@@ -28,7 +29,7 @@ def find_lines(image: np.ndarray, layout: LayoutMode = "page") -> list[PageLine]
     if ink is None:
         return whole if layout == "auto" and image.shape[1] > 4 * image.shape[0] else []
     traces = _without_scraps([trace for block in find_blocks(ink) for trace in trace_lines(ink, block)], ink)
-    if layout == "auto" and traces and _stand_alone(traces, ink):
+    if layout == "auto" and traces and _fill_the_height(traces, ink):
         return whole
     owners = _owners(traces, ink)
     return [_cut(image, ink, trace, owners, number) for number, trace in enumerate(traces, 1)]
@@ -61,21 +62,19 @@ def _without_scraps(traces: list[Trace], ink: Ink) -> list[Trace]:
         distance = abs(trace.height_against(main.ridge)) / main.glyph_size
         stunted = trace.glyph_size < 0.6 * main.glyph_size
         length = trace.right - trace.left
-        scattered = weight / length < 0.55 / (main.right - main.left) or length < 3 * trace.unit
-        return weight < 0.4 and ((stunted and distance < 3) or (scattered and distance < 1.4))
+        scattered = weight / length < 0.5 / (main.right - main.left)
+        if distance < 1.4:
+            return weight < 0.4 and (scattered or length < 3 * trace.unit or distance < 1.1)
+        return distance < 3 and scattered and stunted
 
     rest = [trace for trace in traces if trace is main or not is_scrap(trace)]
     return rest if len(rest) == 1 else traces
 
 
-def _stand_alone(traces: list[Trace], ink: Ink) -> bool:
-    """Whether the image holds nothing but one level line, so that a line reader can take it as it is."""
-    trace = traces[0]
-    if len(ink.paper) < 4.5 * trace.unit:
-        return all(before.right < after.left for before, after in pairwise(traces))  # Pieces of one line.
-    in_line = ink.areas[trace.bodies].sum() > 0.7 * (len(ink.points) + len(ink.rules))
-    darkest, lightest = np.percentile(ink.paper[::4, ::4], [1, 99])
-    return bool(len(traces) == 1 and in_line and lightest - darkest < 90 and abs(trace.angle) < np.radians(2))
+def _fill_the_height(traces: list[Trace], ink: Ink) -> bool:
+    """Whether the traces are one line, perhaps in pieces, with so little around it that it needs no cutting out."""
+    in_a_row = all(before.right < after.left for before, after in pairwise(traces))
+    return in_a_row and len(ink.paper) < 4.5 * traces[0].unit
 
 
 def _owners(traces: list[Trace], ink: Ink) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The angle at which a page's lines run."""
 
+import cv2
 import numpy as np
 
 from .strips import axes
@@ -14,6 +15,15 @@ def find_skew(points: np.ndarray, glyph_height: float) -> float:
         return 0.0
     coarse = sharpest_angle(points, np.linspace(-MAX_SKEW, MAX_SKEW, 41), glyph_height / 3)
     return sharpest_angle(points, coarse + np.radians(np.linspace(-0.8, 0.8, 9)), glyph_height / 6)
+
+
+def lies_sideways(page: np.ndarray) -> bool:
+    """Whether the page may be striped from top to bottom, not from left to right. A hint, to be checked."""
+    step = max(1, round(np.sqrt(page.size) / 600))
+    small = np.ascontiguousarray(page[::step, ::step])
+    strokes = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).astype(np.float32)
+    rows, columns = (cv2.blur(strokes, long) - cv2.blur(strokes, (60, 60)) for long in ((60, 5), (5, 60)))
+    return bool(np.abs(columns).mean() > 0.9 * np.abs(rows).mean())
 
 
 def sharpest_angle(points: np.ndarray, angles: np.ndarray | list[float], cell: float) -> float:

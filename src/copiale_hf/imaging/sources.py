@@ -57,7 +57,7 @@ def list_sources(inputs: Input | Iterable[Input], output: Path | None = None) ->
         inputs = [inputs]
     found: list[PageSource | InputError] = []
     for number, item in enumerate(inputs, 1):
-        if isinstance(item, str | os.PathLike) and os.path.isdir(item):
+        if isinstance(item, str | os.PathLike) and os.path.isdir(item):  # noqa: PTH112 (never raises)
             found += _folder_sources(Path(item), output)
         else:
             found += _sources(item, f"image {number}")

@@ -1,6 +1,6 @@
 """A text line's place on its page, and the straightened crop that is cut from there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -56,6 +56,15 @@ class Strip:
         sides = np.array(boxes, float).reshape(-1, 4)
         corners = self._on_page(sides[:, [0, 2, 2, 0]], sides[:, [1, 1, 3, 3]])
         return [tuple(box) for box in np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()]
+
+    def turned_back(self, quarters: int) -> "Strip":
+        """From a page that was turned anticlockwise by so many quarters, to the page as it was."""
+        width, height = self.page_size
+        old_origin = [(0, 0), (0, height), (width, height), (width, 0)][quarters]
+        along, down = axes(self.angle) @ old_origin
+        size = (height, width) if quarters % 2 else (width, height)
+        xs, tops = self.xs - round(along), self.tops - down
+        return replace(self, angle=self.angle + quarters * np.pi / 2, xs=xs, tops=tops, page_size=size)
 
     def cut(self, page: np.ndarray, scale: float = 1.0, labels: bool = False) -> np.ndarray:
         """The straightened crop, from the page or from a copy of it that is `scale` times its size.

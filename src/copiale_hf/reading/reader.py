@@ -1,32 +1,25 @@
 """Reading images, folders, TIFF, PDF and layout XML: pages in, lines of symbols and plaintext out."""
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any, get_args
 
 from ..ciphers import Key, load_key
 from ..errors import InputError, LimitError, OptionError
-from ..files import StrPath
+from ..files import StrPath, file_states
 from ..imaging.segmentation import LayoutMode
 from ..imaging.sources import Input, PageSource, list_sources
-from ..imaging.strips import PageLine
+from .cutting import CutPage, cut_in_batches
 from .document import Document
 from .line_readers import load_line_reader
-from .line_reading import LineReader
+from .line_reading import LineReader, LineReading
 from .results import Line, Page, with_page_verdict
+from .turning import reads_badly, turned_upright
 
 MODELS_KEY = "model"
-_BATCH_LINES, _BATCH_PIXELS = 16, 12_000_000
-
-
-@dataclass(frozen=True)
-class _Cut:
-    source: PageSource
-    size: tuple[int, int]
-    lines: list[PageLine]
 
 
 @dataclass(frozen=True)
@@ -74,62 +67,50 @@ class PageReader:
     def read_sources(
         self, sources: Sequence[PageSource | InputError], layout: LayoutMode
     ) -> Iterator[Page | InputError]:
-        """One outcome for each source. A second thread opens and cuts the next pages while the model reads."""
+        """One outcome for each source."""
         if layout not in get_args(LayoutMode):
             raise OptionError(f"unknown layout {layout!r}; choose from {', '.join(get_args(LayoutMode))}")
-        batches = _batches(sources, layout)
-        with ThreadPoolExecutor(1) as cutter:
-            batch = next(batches, None)
-            while batch:
-                upcoming = cutter.submit(next, batches, None)
-                yield from self._read_batch(batch)
-                batch = upcoming.result()
+        for batch in cut_in_batches(sources, layout):
+            yield from self._read_batch(batch)
 
-    def _read_batch(self, batch: list[_Cut | InputError]) -> Iterator[Page | InputError]:
-        images = [line.image for cut in batch if isinstance(cut, _Cut) for line in cut.lines]
-        readings = iter(self.line_reader.read(images) if images else ())
-        for cut in batch:
-            if isinstance(cut, InputError):
-                yield cut
-            else:
-                lines = [Line.placed(next(readings), number, line.strip) for number, line in enumerate(cut.lines, 1)]
-                yield Page(cut.source, cut.size, with_page_verdict(lines), self.key)
+    def _read_batch(self, batch: list[CutPage | InputError]) -> list[Page | InputError]:
+        images = [line.image for cut in batch if isinstance(cut, CutPage) for line in cut.lines]
+        try:
+            readings = iter(self.line_reader.read(images) if images else ())
+        except InputError as error:
+            if len(batch) > 1:  # Find the page that it is about, and read the others.
+                return [outcome for cut in batch for outcome in self._read_batch([cut])]
+            return [type(error)(f"{cut.source}: {error}") for cut in batch if isinstance(cut, CutPage)]
+
+        return [self._page(cut, readings) if isinstance(cut, CutPage) else cut for cut in batch]
+
+    def _page(self, cut: CutPage, readings: Iterator[LineReading], may_turn: bool = True) -> Page:
+        lines = [Line.placed(next(readings), number, line.strip) for number, line in enumerate(cut.lines, 1)]
+        page = Page(cut.source, cut.size, with_page_verdict(lines), self.key)
+        if may_turn and reads_badly(lines) and not cut.source.layout:
+            upright = turned_upright(cut, self.line_reader)
+            if upright:
+                return self._page(upright, iter(self.line_reader.read([line.image for line in upright.lines])), False)
+        return page
 
 
-def read(inputs: Input | Iterable[Input], *, layout: LayoutMode = "auto", **options: Any) -> Document:
+def read(
+    inputs: Input | Iterable[Input], *, layout: LayoutMode = "auto", reader: LineReader | None = None, **options: Any
+) -> Document:
     """Read paths (images, folders, TIFF, PDF, PAGE or ALTO XML), Pillow images or arrays.
 
-    The options are those of `PageReader.load`. An input that fails among others gives a warning.
+    Give a loaded `reader`, or the options of `PageReader.load`. An input that fails among others gives a warning.
     """
-    reader = PageReader.load(**options) if options else _default_reader()
-    document = reader.read(inputs, layout)
+    if reader is not None and options:
+        raise OptionError(f"a loaded reader has its own {next(iter(options))}")
+    states = repr([file_states(value) for value in options.values() if isinstance(value, str | os.PathLike)])
+    document = (_kept_reader(states, **options) if reader is None else PageReader(reader)).read(inputs, layout)
     for error in document.errors:
         warnings.warn(str(error), stacklevel=2)
     return document
 
 
-@cache
-def _default_reader() -> PageReader:
-    return PageReader.load()
-
-
-def _batches(sources: Sequence[PageSource | InputError], layout: LayoutMode) -> Iterator[list[_Cut | InputError]]:
-    """Whole pages, or enough single lines to keep the model busy."""
-    batch: list[_Cut | InputError] = []
-    for source in sources:
-        batch.append(source if isinstance(source, InputError) else _cut(source, layout))
-        sizes = [line.image.size for cut in batch if isinstance(cut, _Cut) for line in cut.lines]
-        if max(len(sizes), len(batch)) >= _BATCH_LINES or sum(sizes) >= _BATCH_PIXELS:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
-
-
-def _cut(source: PageSource, layout: LayoutMode) -> _Cut | InputError:
-    try:
-        image = source.load()
-        return _Cut(source, (image.shape[1], image.shape[0]), source.lines(image, layout))
-    except InputError as error:
-        # The traceback would keep the page's pixels alive.
-        return type(error)(*error.args)
+@lru_cache(maxsize=3)
+def _kept_reader(states: str, **options: Any) -> PageReader:
+    """`states` only serves to load it anew when the files that the options name have changed."""
+    return PageReader.load(**options)

@@ -71,8 +71,7 @@ class Page:
 
     @property
     def is_one_line(self) -> bool:
-        """Whether the whole image was read as a line."""
-        return len(self.lines) == 1 and self.lines[0].box == (0, 0, *self.size)
+        return len(self.lines) == 1
 
     @property
     def notices(self) -> list[str]:
@@ -84,7 +83,7 @@ class Page:
     def crops(self) -> list[np.ndarray]:
         """Each line's straightened grey image. Results keep no pixels, so the page is loaded again."""
         image = self.source.load()
-        return [image] if self.is_one_line else [line.strip.cut(image) for line in self.lines]
+        return [line.strip.cut(image) for line in self.lines]
 
     def export(self) -> list[dict[str, Any]]:
         """An object a line, as JSON can hold it."""
@@ -105,11 +104,21 @@ class Page:
 
 
 def with_page_verdict(lines: list[Line]) -> tuple[Line, ...]:
-    """Where most of the writing is foreign, the lines that happen to pass for cipher are foreign too."""
+    """Flag what only the whole page gives away: its number, and chance readings of a foreign script."""
+    if len(lines) > 3 and _is_page_number(lines[0], max(lines, key=lambda line: line.strip.width)):
+        lines = [_as_foreign(lines[0]), *lines[1:]]
     foreign, known = (sum(line.strip.width for line in lines if line.flag == flag) for flag in ("foreign", None))
-    if foreign <= known:
-        return tuple(lines)
-    return tuple(replace(line, flag=line.flag or "foreign", plaintext=line.plaintext and "") for line in lines)
+    return tuple(map(_as_foreign, lines) if foreign > known else lines)
+
+
+def _is_page_number(first: Line, longest: Line) -> bool:
+    # Digits pass for cipher symbols. At the left or in the middle, a clear reading may be text or a heading.
+    in_corner = first.strip.xs[0] > longest.strip.xs[0] + 0.75 * longest.strip.width
+    return first.strip.width < 0.15 * longest.strip.width and (in_corner or first.confidence < 0.9)
+
+
+def _as_foreign(line: Line) -> Line:
+    return replace(line, flag=line.flag or "foreign", plaintext=line.plaintext and "")
 
 
 def _export(symbol: Symbol) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """A journal of the pages that a job has read, from which it carries on after an interruption."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from .. import __version__
 from ..ciphers import Key
 from ..errors import InputError
-from ..files import StrPath
+from ..files import StrPath, file_states
 from ..imaging.segmentation import LayoutMode
 from ..imaging.sources import PageSource
 from ..imaging.strips import Strip
@@ -32,7 +31,7 @@ class Journal:
         self.path = output.resolve().with_name(output.resolve().name + ".journal")
         states = [
             {name: str(value) for name, value in settings.items()},
-            *(_state(Path(name)) for name in files if name),
+            *(file_states(name) for name in files if name),
         ]
         self._head = (
             json.dumps({"journal": JOURNAL_VERSION, "package": __version__, "settings": states}).encode() + b"\n"
@@ -87,15 +86,8 @@ class Journal:
                 self._end += len(line)
 
 
-def _state(path: Path) -> list[list[Any]]:
-    files = sorted(path.iterdir()) if os.path.isdir(path) else [path]
-    return [
-        [str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns] for file in files if os.path.isfile(file)
-    ]
-
-
 def _mark(source: PageSource) -> str:
-    return json.dumps([source.number, *map(_state, source.paths)])
+    return json.dumps([source.number, *map(file_states, source.paths)])
 
 
 def _record(page: Page, mark: str) -> dict[str, Any]:
