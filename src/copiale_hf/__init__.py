@@ -14,8 +14,14 @@ _EXPORTS = {
     "CopialeError": "errors",
     "CopialeCrnnConfig": "models",
     "CopialeCrnnForCTC": "models",
+    "CopialeCrnnProcessor": "models",
+    "CopialeDidConfig": "models",
+    "CopialeDidForDecryption": "models",
+    "CopialeDidProcessor": "models",
     "CopialeImageProcessor": "models",
-    "CopialeProcessor": "models",
+    "CopialeSeq2SeqConfig": "models",
+    "CopialeSeq2SeqForDecryption": "models",
+    "CopialeSeq2SeqProcessor": "models",
 }
 __all__ = list(_EXPORTS)
 

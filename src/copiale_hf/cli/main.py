@@ -1,5 +1,6 @@
 """The entry point. Command modules import their heavy libraries only when they run."""
 
+import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -48,6 +49,8 @@ def _group() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         app(arguments, prog_name="copiale")
     except CopialeError as error:

@@ -29,30 +29,34 @@ class NormalizedLine:
     tops: np.ndarray
     """For each column, where its first row lies in the source."""
     row_height: float
+    source_size: tuple[int, ...]
+    """The source's width and height."""
 
-    def source_box(self, left: float, top: float, right: float, bottom: float) -> tuple[float, float, float, float]:
-        """Where a box of the normalised line lies in the source image."""
-        y = float(self.tops[min(max(int((left + right) / 2), 0), len(self.tops) - 1)])
-        x0, x1 = self.left + left * self.column_width, self.left + right * self.column_width
-        return x0, y + top * self.row_height, x1, y + bottom * self.row_height
+    def source_boxes(self, boxes: np.ndarray) -> np.ndarray:
+        """Where (left, top, right, bottom) boxes of the normalised line lie in the source, in whole pixels."""
+        tops = self.tops[boxes[:, ::2].mean(1).astype(int).clip(0, len(self.tops) - 1)]
+        moved = np.empty(boxes.shape)
+        moved[:, ::2] = self.left + boxes[:, ::2] * self.column_width
+        moved[:, 1::2] = tops[:, None] + boxes[:, 1::2] * self.row_height
+        return np.rint(moved).astype(int).clip(0, self.source_size * 2)
 
 
 def scale_line(gray: np.ndarray, height: int) -> NormalizedLine:
     """The whole image at the given height, with no regard to its ink."""
     width = _checked(max(4, round(gray.shape[1] * height / gray.shape[0])))
     ink = 255 - cv2.resize(gray, (width, height), interpolation=cv2.INTER_AREA)
-    return NormalizedLine(ink, 0, gray.shape[1] / width, np.zeros(width), gray.shape[0] / height)
+    return NormalizedLine(ink, 0, gray.shape[1] / width, np.zeros(width), gray.shape[0] / height, gray.shape[::-1])
 
 
 def normalize_line(gray: np.ndarray, height: int) -> NormalizedLine:
     """The line levelled, without its margins, and with the same symbol size in a wide hand as in a narrow one."""
-    origin = 0
+    origin, size = 0, gray.shape[::-1]
     for attempt in range(3):
         step = max(1, round(gray.shape[0] / WORKING_HEIGHT))
         ink = _ink(_shrink(gray, step))
         x, y = _stroke_entries(ink)
         if len(x) < 4:
-            return NormalizedLine(np.zeros((height, height), np.uint8), 0, 1, np.zeros(height), 1)
+            return NormalizedLine(np.zeros((height, height), np.uint8), 0, 1, np.zeros(height), 1, size)
         level = _slope(x, y, ink.shape[0]) * (np.arange(ink.shape[1]) - x.mean())
         centre, spread = _band(y - level[x], ink.shape[0])
         reach = 3.5 * spread + np.abs(level[x]).max() + 2
@@ -72,7 +76,9 @@ def normalize_line(gray: np.ndarray, height: int) -> NormalizedLine:
     columns = left + (np.arange(width) + 0.5) * column_width
     tops = np.interp(columns, np.arange(len(middle)), middle) + 0.5 - CENTRE * height * row_height
     line = _resample(ink, columns, tops, column_width, row_height, height)
-    return NormalizedLine(_stretch(line), left * step, column_width * step, origin + tops * step, row_height * step)
+    return NormalizedLine(
+        _stretch(line), left * step, column_width * step, origin + tops * step, row_height * step, size
+    )
 
 
 def _checked(width: int) -> int:

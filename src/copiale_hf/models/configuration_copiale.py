@@ -68,6 +68,8 @@ class CopialeCrnnConfig(VisionConfig):
 
     blank_token_id: int = 0
     pad_token_id: int = 1
+    key: str | None = "copiale"
+    """The key of the script that it was trained on: "copiale", the text of a key file, or None."""
     frame_loss_weight: float = 0.3
     """Of the loss on where each symbol stands, for lines whose glyph positions are known."""
 

@@ -7,6 +7,8 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 from transformers import TokenizersBackend
 
 BLANK, PAD, UNKNOWN, START, END = "<blank>", "<pad>", "<unk>", "<s>", "</s>"
+UNREAD = "?"
+"""What the plaintext models write for a symbol that has no reading."""
 PLAINTEXT_CHARACTERS = string.ascii_uppercase.replace("Q", "") + string.ascii_lowercase + 'äöü").:?@{}' + " *("
 
 

@@ -57,7 +57,7 @@ def _pencil_marks(darkness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     frames = np.hstack([centres - reaches, centres + reaches]).astype(int).tolist()
     frames += [[-1, int(row), width, int(row)] for row in rng.uniform(0, height, rng.integers(3))]
     for left, top, right, bottom in frames:
-        cv2.rectangle(marks, (left, top), (right, bottom), rng.uniform(0.05, 0.6), 1)
+        cv2.rectangle(marks, (left, top), (right, bottom), rng.uniform(0.05, 0.75), 1)
         cv2.rectangle(covered, (left, top), (right, bottom), 1.0, 1)
     return darkness + (marks - darkness) * covered * np.float32(rng.uniform(0.4, 1))
 

@@ -1,6 +1,6 @@
 """Labelled line images from text, a key and glyphs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +16,11 @@ from .crop_glyphs import load_crops
 from .font_glyphs import load_font
 from .glyph import Glyph, GlyphSource
 from .inking import add_neighbours, bend, flowing_ink, sharp_ink
-from .pen_glyphs import INVENTED, PenGlyphs
+from .pen_glyphs import DIGIT, INVENTED, PenGlyphs
 from .settings import MAX_LENGTH, SynthesisSettings
-from .texts import TextSource, has_word_breaks, load_text_source, write_out
+from .texts import Labels, TextSource, has_word_breaks, labels_as_text_source, load_text_source, write_out
+
+FEWEST_IN_FOREIGN_SCRIPT = 6
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class SyntheticLine:
 class LineGenerator:
     """`line(index)` depends only on the settings and the index."""
 
-    def __init__(self, settings: SynthesisSettings | None = None, texts: TextSource | None = None) -> None:
-        """`texts` takes the place of the settings' text sources."""
+    def __init__(self, settings: SynthesisSettings | None = None, datasets: Mapping[str, Labels] | None = None) -> None:
+        """`datasets` holds the labels of those text sources that are datasets; see `data.generating`."""
         self.settings = settings = settings or SynthesisSettings()
         self.full_key = named_key(settings.key)
         self._sources = [self._glyph_source(source) for source in settings.glyphs]
@@ -53,7 +55,7 @@ class LineGenerator:
             raise InputError(f"{', '.join(settings.glyphs)}: no glyph is named like a symbol of the key {settings.key}")
         self.key = Key(entries, self.full_key.aliases if self.full_key else {})
         """The symbols that there are glyphs for."""
-        self._given_texts = texts
+        self._datasets = datasets or {}
         self._has = {token: np.array([token in source.tokens for source in self._sources]) for token in entries}
 
     def line(self, index: int) -> SyntheticLine:
@@ -66,7 +68,7 @@ class LineGenerator:
         sources, shares = self._texts
         tokens = sources[rng.choice(len(sources), p=shares)].tokens(length, rng)
         if rng.random() < self.settings.foreign:
-            share = (0.0, 0.1, 0.1, 0.6, 1.0)[rng.integers(5)]
+            share = (0.0, 0.1, 0.1, 1.0, 1.0, 1.0)[rng.integers(6)]
             tokens = [INVENTED if rng.random() < share else token for token in tokens] if share else []
         if rng.random() < self.settings.word_gaps:
             tokens = [part for token in tokens for part in ((token, SPACE) if rng.random() < 0.16 else (token,))]
@@ -109,7 +111,21 @@ class LineGenerator:
         if len(tokens) > 2 * MAX_LENGTH:
             raise LimitError(f"a line of {len(tokens):,} symbols is past the limit of {2 * MAX_LENGTH:,}")
         weights = rng.dirichlet(2 * self._source_weights / self._source_weights.sum()) + 1e-4 * self._source_weights
-        return compose([self._glyph(token, weights, rng) for token in tokens], hand, rng)
+        if len(tokens) >= FEWEST_IN_FOREIGN_SCRIPT and set(tokens) <= {INVENTED, SPACE}:
+            script = int(rng.integers(5))
+            glyphs = [None if token == SPACE else self._foreign_glyph(script, weights, rng) for token in tokens]
+        else:
+            glyphs = [self._glyph(token, weights, rng) for token in tokens]
+        return compose(glyphs, hand, rng)
+
+    def _foreign_glyph(self, script: int, weights: np.ndarray, rng: np.random.Generator) -> Glyph:
+        """Invented symbols, digits, or this script turned over, which has real ink and unknown shapes."""
+        if script == 0 and "7" not in self._has:
+            return self._pen.draw(DIGIT, rng)
+        glyph = self._glyph(list(self._has)[rng.integers(len(self._has))], weights, rng)
+        if glyph is None or script < 2 or (script == 2 and rng.random() < 0.5):
+            return self._pen.draw(INVENTED, rng)
+        return glyph.flipped(across=script > 2 or rng.random() < 0.5, down=script != 3)
 
     def _glyph(self, token: str, weights: np.ndarray, rng: np.random.Generator) -> Glyph | None:
         if token == SPACE:
@@ -136,10 +152,13 @@ class LineGenerator:
 
     @cached_property
     def _texts(self) -> tuple[list[TextSource], np.ndarray]:
-        if self._given_texts is not None:
-            return [self._given_texts], np.ones(1)
         weights = np.array(list(self.settings.texts.values()))
-        sources = [load_text_source(source, self.key, self.settings.split) for source in self.settings.texts]
+        sources = [
+            labels_as_text_source(self._datasets[source], self.key, source)
+            if source in self._datasets
+            else load_text_source(source, self.key, self.settings.split)
+            for source in self.settings.texts
+        ]
         return sources, weights / weights.sum()
 
 

@@ -23,6 +23,12 @@ class Glyph:
     """The columns that it occupies at the height of small letters; tails and flags may overhang them."""
     box: tuple[float, float, float, float]
 
+    def flipped(self, across: bool, down: bool) -> "Glyph":
+        height, width = self.field.shape
+        body = (width - self.body[1], width - self.body[0]) if across else self.body
+        field = np.ascontiguousarray(self.field[:: -1 if down else 1, :: -1 if across else 1])
+        return Glyph(field, height - self.middle if down else self.middle, body, self.box)
+
 
 class GlyphSource(Protocol):
     @property

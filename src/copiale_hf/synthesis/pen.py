@@ -64,6 +64,22 @@ def _ink_path(
         cv2.line(canvas, start, end, 255, max(2, round(width - 1)), cv2.LINE_8, 3)
 
 
+def enlarge(strokes: list[Stroke], rng: np.random.Generator) -> list[Stroke]:
+    """Capitals and logograms vary far more than small letters do, in size, lean and ornament."""
+    shape = rng.uniform(0.82, 1.25) * np.array(
+        [[rng.uniform(0.8, 1.3), rng.normal(0, 0.07)], [rng.normal(0.05, 0.14), 1]]
+    )
+    centre, placed = np.array([0, 8]), np.array([0, rng.uniform(7, 10)])
+    ornaments = []
+    for stroke in strokes:
+        if len(stroke[0]) > 1 and rng.random() < 0.15:
+            ornaments.append([stroke[0][0] + np.vstack([[0, 0], rng.normal(0, 2, (rng.integers(2, 5), 2)).cumsum(0)])])
+        if rng.random() < 0.3:
+            # Gone over twice, for a heavy stroke.
+            ornaments.append([curve + (0.8, 0) for curve in stroke])
+    return [[(curve - centre) @ shape + placed for curve in stroke] for stroke in strokes + ornaments]
+
+
 def invent_strokes(rng: np.random.Generator) -> list[Stroke]:
     """A symbol of no script."""
     low, high = [(0, 10), (0, 10), (0, 18), (-8, 10), (-3, 14)][rng.integers(5)]

@@ -8,11 +8,12 @@ import yaml
 
 from ..files import ASSETS, read_text
 from .glyph import Glyph
-from .pen import Stroke, invent_strokes, write_glyph
+from .pen import Stroke, enlarge, invent_strokes, write_glyph
 
 INVENTED = "<unk>"
 """Drawn as a symbol of no script, so that a recogniser learns to say that it does not know one."""
-VARIANTS, INVENTED_VARIANTS = 160, 3000
+DIGIT = "digit"
+VARIANTS, INVENTED_VARIANTS = 200, 3000
 
 
 class PenGlyphs:
@@ -22,6 +23,7 @@ class PenGlyphs:
         drawings = yaml.load(read_text(ASSETS / "glyphs" / "copiale.yaml"), yaml.CSafeLoader)
         self.tokens: Collection[str] = dict.fromkeys([*drawings["symbols"], INVENTED]).keys()
         self._forms: dict[str, list[str]] = drawings["parts"] | drawings["symbols"]
+        self._large = tuple(drawings["large"])
         self._drawn: dict[tuple[str, int], Glyph] = {}
 
     def draw(self, token: str, rng: np.random.Generator) -> Glyph:
@@ -29,7 +31,8 @@ class PenGlyphs:
         if (token, variant) not in self._drawn:
             hand = np.random.default_rng([zlib.crc32(token.encode()), variant])
             strokes = invent_strokes(hand) if token == INVENTED else self._strokes(token, hand)
-            self._drawn[token, variant] = write_glyph(strokes, hand)
+            large = token.startswith(self._large)
+            self._drawn[token, variant] = write_glyph(enlarge(strokes, hand) if large else strokes, hand)
         return self._drawn[token, variant]
 
     def _strokes(self, name: str, rng: np.random.Generator) -> list[Stroke]:

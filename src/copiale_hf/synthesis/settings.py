@@ -1,5 +1,6 @@
 """What a generator draws, and from which sources."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -19,7 +20,7 @@ class SynthesisSettings:
     glyphs: Mix = field(default_factory=lambda: {"pen": 1.0})
     """Weights of `pen` (built in), folders of crops, and font files."""
     texts: Mix = field(default_factory=lambda: {"de": 1.0})
-    """Weights of text files, folders of them, `.jsonl` datasets, language codes or models, and `random` symbols."""
+    """Weights of text files, folders of them, datasets, language codes or models, and `random` symbols."""
     split: str | None = None
     """Keep to this fixed part of each text file: train, validation or test."""
     key: str | None = "copiale"
@@ -62,3 +63,9 @@ def as_mix(sources: str | Iterable[str] | Mix, name: str) -> dict[str, float]:
     if not mix:
         raise OptionError(f"{name}: name at least one source")
     return mix
+
+
+def parse_mix(words: Iterable[str]) -> dict[str, float]:
+    """`["a.txt=2", "de"]` as `{"a.txt": 2, "de": 1}`."""
+    weighted = ((word, re.fullmatch(r"(.+)=(\d+\.?\d*|\.\d+)", word)) for word in words)
+    return dict((found[1], float(found[2])) if found else (word, 1.0) for word, found in weighted)

@@ -1,6 +1,5 @@
 """What generated lines say."""
 
-import json
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,6 +16,9 @@ from ..language.corpus import text_files
 
 RANDOM = "random"
 RARE_SYMBOL_WEIGHT = 40
+
+Labels = Sequence[tuple[str | None, str | None]]
+"""The transcription and plaintext of each row of a dataset."""
 
 
 class TextSource(Protocol):
@@ -94,10 +96,6 @@ def load_text_source(source: str, key: Key, split: str | None) -> TextSource:
     if source == RANDOM:
         return RandomSymbols(key)
     path = Path(source)
-    if (path / "metadata.jsonl").exists():
-        path /= "metadata.jsonl"
-    if path.suffix.lower() == ".jsonl":
-        return rows_as_text_source(_read_rows(path), key, source)
     if not any(entry.readings for entry in key.entries.values()):
         raise OptionError(f"{source}: text needs a key; without one, use the text source `{RANDOM}`")
     if source in SHIPPED_LANGUAGES or path.suffix.lower() == ".npz":
@@ -106,11 +104,11 @@ def load_text_source(source: str, key: Key, split: str | None) -> TextSource:
     return _prose(" ".join(works), key, source)
 
 
-def rows_as_text_source(rows: Sequence[dict], key: Key, name: str) -> TextSource:
-    """From a dataset's `transcription` column or, if it has none, its `plaintext`."""
-    if not any(row.get("transcription") for row in rows):
-        return _prose(" ".join(str(row.get("plaintext") or "") for row in rows), key, name)
-    lines = [[key.canonical(token) for token in str(row.get("transcription") or "").split()] for row in rows]
+def labels_as_text_source(labels: Labels, key: Key, name: str) -> TextSource:
+    """From a dataset's transcriptions or, if it has none, its plaintext."""
+    if not any(transcription for transcription, _ in labels):
+        return _prose(" ".join(plaintext or "" for _, plaintext in labels), key, name)
+    lines = [[key.canonical(token) for token in (transcription or "").split()] for transcription, _ in labels]
     lines = [drawn for line in lines if (drawn := [t for t in line if t in key.entries or t == SPACE])]
     if not lines:
         raise InputError(f"{name}: its transcriptions hold no symbol that there is a glyph for")
@@ -121,13 +119,3 @@ def _prose(text: str, key: Key, name: str) -> Prose:
     if not key.writable(text[:100_000]):
         raise InputError(f"{name}: no text that the key can write")
     return Prose(re.sub(r"[\s,;]+", " ", text), key)
-
-
-def _read_rows(path: Path) -> list[dict]:
-    rows = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        try:
-            rows += [{**json.loads(line)}] if line.strip() else []
-        except (ValueError, TypeError) as error:
-            raise InputError(f"{path}, line {number}: not a JSON object") from error
-    return rows

@@ -14,7 +14,9 @@ _SMALLEST_SIDE = 32
 
 
 class MuonWithAdamW(torch.optim.AdamW):
-    def __init__(self, model: nn.Module, lr: float, weight_decay: float) -> None:
+    def __init__(self, model: nn.Module, lr: float, weight_decay: float, dtype: torch.dtype) -> None:
+        """`dtype` is the precision that updates are orthogonalised in."""
+        self.dtype = dtype
         hidden, others = [], []
         for name, weight in model.named_parameters():
             is_matrix = weight.ndim > 1 and min(len(weight), weight[0].numel()) >= _SMALLEST_SIDE
@@ -35,7 +37,7 @@ class MuonWithAdamW(torch.optim.AdamW):
             # Sized like an AdamW update, so that both share one learning rate.
             size = 0.2 * max(direction.shape) ** 0.5
             weight.mul_(1 - group["lr"] * group["weight_decay"])
-            weight.add_(_orthogonalize(direction).view(weight.shape), alpha=-group["lr"] * size)
+            weight.add_(_orthogonalize(direction.to(self.dtype)).view(weight.shape), alpha=-group["lr"] * size)
             weight.grad = None
         super().step()
 

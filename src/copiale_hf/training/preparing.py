@@ -1,18 +1,19 @@
 """From a recipe's sources to checked training batches and validation examples."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from ..ciphers import copiale_key, format_key
+from ..data.generating import open_generator
 from ..data.loading import dataset_revision, load_lines
 from ..data.sources import split_names
 from ..errors import InputError
 from ..models.tokenization_copiale import UNKNOWN
-from ..synthesis import LineGenerator
 from .building import Vocabulary
 from .recipe import Recipe, Source
 from .sources import Example, Examples, Generated, Mixed, Row, Stored, Streamed, row_example
@@ -62,13 +63,14 @@ class RecipeData:
     def __init__(self, recipe: Recipe, vocabulary: Vocabulary) -> None:
         self.recipe, self.vocabulary = recipe, vocabulary
         self.needs = TASKS[recipe.model].needs
+        self.is_other_script = False
         self.revisions: dict[str, str] = {}
         self.left_out: dict[str, dict[str, list[str]]] = {}
         self.opened = [self._open(source, 1000 * recipe.seed + index) for index, source in enumerate(recipe.data)]
 
     def _open(self, source: Source, seed: int, split: str = "train") -> Any:
         if source.dataset is None:
-            generator = LineGenerator(source.synthesis(seed=seed))
+            generator = open_generator(source.synthesis(seed=seed))
             if generator.full_key is None and "plaintext" in self.needs:
                 raise InputError(f"a {self.recipe.kind} model learns plaintext, so its generator needs a key")
             readings = (reading.lower() for entry in generator.key.entries.values() for reading in entry.readings)
@@ -81,10 +83,21 @@ class RecipeData:
         if source.lines:
             rows = rows.take(source.lines if source.streaming else min(source.lines, len(rows)))
         if self.recipe.vocabulary == "grow" and split == "train":
+            uses: Counter[str] = Counter()
             for row in rows.select_columns(["id", "transcription", "plaintext"]):
                 example = row_example(row, with_images=False)
-                self.vocabulary.add((example.transcription or "").split(), example.plaintext or "")
+                uses.update((example.transcription or "").split())
+                self.vocabulary.add(characters=example.plaintext or "")
+            self.vocabulary.add(uses)
+            self.is_other_script |= sum(uses[token] for token in copiale_key().entries) < 0.9 * uses.total()
         return rows
+
+    def key(self, inherited: str | None) -> str | None:
+        """The key to store with a recogniser, so that another script is never read with the Copiale key."""
+        generators = [source.generator for source in self.opened if isinstance(source, Generated)]
+        if generators and generators[0].settings.key != "copiale":
+            return generators[0].full_key and format_key(generators[0].full_key)
+        return None if inherited == "copiale" and self.is_other_script else inherited
 
     def prepare(self, task: Task) -> tuple[Examples, list[Example]]:
         """The training batches, and the validation examples."""

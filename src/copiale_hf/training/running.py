@@ -36,6 +36,8 @@ def train(recipe: Recipe) -> Path:
     start = Start(recipe)
     data = RecipeData(recipe, start.vocabulary)
     model, processor = start.build()
+    if recipe.model == "crnn" and "key" not in recipe.config:
+        model.config.key = data.key(model.config.key)
     task = TASKS[recipe.model](model, processor)
     examples, validation = data.prepare(task)
     facts = {"data_revisions": data.revisions, "processes": arguments.world_size}
@@ -99,6 +101,7 @@ def _arguments(recipe: Recipe) -> TrainingArguments:
         ddp_find_unused_parameters=False,
         disable_tqdm=not sys.stderr.isatty(),
         report_to=[],
+        use_cache=True,
     )
 
 

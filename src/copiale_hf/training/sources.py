@@ -11,11 +11,10 @@ import numpy as np
 from ..ciphers import SPACE
 from ..data.images import row_image
 from ..errors import InputError
+from ..models.tokenization_copiale import UNREAD
 from ..synthesis import LineGenerator
 from ..synthesis.augmenting import augment
 
-UNREAD = "?"
-"""What the plaintext models write for a symbol that has no reading."""
 SHUFFLE_BUFFER = 1000
 
 Row = dict[str, Any]

@@ -49,7 +49,8 @@ def only_item(items: list[Batch]) -> Batch:
 
 class RecipeTrainer(Trainer):
     def __init__(self, recipe: Recipe, task: Task, validation: Sequence[Example], **kwargs: Any) -> None:
-        super().__init__(data_collator=only_item, eval_dataset=validation, processing_class=task.processor, **kwargs)
+        # Given the processor, Trainer would overwrite a decrypter's special tokens with those of its input.
+        super().__init__(data_collator=only_item, eval_dataset=validation, **kwargs)
         self.recipe, self.task, self.validation = recipe, task, validation
         # The models average their own losses.
         self.model_accepts_loss_kwargs = False
@@ -60,7 +61,8 @@ class RecipeTrainer(Trainer):
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.recipe.optimizer == "muon":
-            self.optimizer = MuonWithAdamW(self.bare_model, self.recipe.learning_rate, self.recipe.weight_decay)
+            dtype = torch.bfloat16 if self.args.bf16 else torch.float32
+            self.optimizer = MuonWithAdamW(self.bare_model, self.recipe.learning_rate, self.recipe.weight_decay, dtype)
         return super().create_optimizer(model)
 
     def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
@@ -112,5 +114,7 @@ class RecipeTrainer(Trainer):
         super()._save_checkpoint(model, trial)
         self.accelerator.wait_for_everyone()
         if self.args.should_save:
-            run_folder.commit_checkpoint(self.recipe.folder, f"checkpoint-{self.state.global_step}")
+            name = f"checkpoint-{self.state.global_step}"
+            self.task.processor.save_pretrained(self.recipe.folder / run_folder.STAGING / name)
+            run_folder.commit_checkpoint(self.recipe.folder, name)
         self.accelerator.wait_for_everyone()

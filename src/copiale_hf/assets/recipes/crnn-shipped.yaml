@@ -9,7 +9,7 @@ data:
       split: train
       length: [10, 22]
       word_gaps: 0.08
-      foreign: 0.05
+      foreign: 0.06
   - weight: 3
     generate: {<<: *lines, length: [1, 6]}
   - weight: 3
@@ -19,5 +19,5 @@ data:
   - weight: 1
     dataset: $corpus/copiale/lines/train
     augment: 0.95
-steps: 24000
+steps: 15000
 eval_steps: 1000
