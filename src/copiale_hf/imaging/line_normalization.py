@@ -13,7 +13,7 @@ from ..errors import LimitError
 
 MAX_WIDTH = 30_000
 """Columns of a normalised line: about 2,000 symbols."""
-WORKING_HEIGHT = 100
+WORKING_HEIGHT, SMALLEST_SPREAD = 100, 15
 FAINTEST_INK = 14
 MAX_SLOPE = 0.12
 # As shares of the output's height: the middle half of the ink, its centre, and the distance between strokes.
@@ -50,21 +50,23 @@ def scale_line(gray: np.ndarray, height: int) -> NormalizedLine:
 
 def normalize_line(gray: np.ndarray, height: int) -> NormalizedLine:
     """The line levelled, without its margins, and with the same symbol size in a wide hand as in a narrow one."""
-    origin, size = 0, gray.shape[::-1]
-    for attempt in range(3):
-        step = max(1, round(gray.shape[0] / WORKING_HEIGHT))
+    size = gray.shape[::-1]
+    gray, indent, origin = _without_plain_margins(gray)
+    step = max(1, round(len(gray) / WORKING_HEIGHT))
+    while True:
         ink = _ink(_shrink(gray, step))
         x, y = _stroke_entries(ink)
         if len(x) < 4:
             return NormalizedLine(np.zeros((height, height), np.uint8), 0, 1, np.zeros(height), 1, size)
         level = _slope(x, y, ink.shape[0]) * (np.arange(ink.shape[1]) - x.mean())
         centre, spread = _band(y - level[x], ink.shape[0])
-        reach = 3.5 * spread + np.abs(level[x]).max() + 2
+        reach = 3 * spread + np.abs(level[x]).max() + 2
         top, bottom = max(0, int((centre - reach) * step)), int((centre + reach) * step)
-        if attempt == 2 or spread >= 14 or round(len(gray[top:bottom]) / WORKING_HEIGHT) >= step or step == 1:
+        if step == 1 or spread >= SMALLEST_SPREAD or len(gray[top:bottom]) < step:
             break
         # Tall margins left too few pixels for the writing: look again, closer.
         gray, origin = gray[top:bottom], origin + top
+        step = max(1, min(step - 1, round(len(gray) / (1.3 * WORKING_HEIGHT))))
     middle = centre + level
     middle = middle + _wander(x, y - middle[x], spread, len(middle))
     offset = np.abs(y - middle[x])
@@ -77,7 +79,7 @@ def normalize_line(gray: np.ndarray, height: int) -> NormalizedLine:
     tops = np.interp(columns, np.arange(len(middle)), middle) + 0.5 - CENTRE * height * row_height
     line = _resample(ink, columns, tops, column_width, row_height, height)
     return NormalizedLine(
-        _stretch(line), left * step, column_width * step, origin + tops * step, row_height * step, size
+        _stretch(line), indent + left * step, column_width * step, origin + tops * step, row_height * step, size
     )
 
 
@@ -85,6 +87,16 @@ def _checked(width: int) -> int:
     if width > MAX_WIDTH:
         raise LimitError(f"the line is {width:,} columns long at reading size, past the limit of {MAX_WIDTH:,}")
     return width
+
+
+def _without_plain_margins(gray: np.ndarray) -> tuple[np.ndarray, int, int]:
+    """The image less any surround of one flat tone, and how many columns and rows came off before it."""
+    corner = int(gray[0, 0])
+    left, top, width, height = cv2.boundingRect(255 - cv2.inRange(gray, corner - 3, corner + 3))  # type: ignore[call-overload]
+    # Cut tight, a symbol or two would leave too little paper to tell the ink from.
+    if height < 12 or width < 3 * height:
+        return gray, 0, 0
+    return gray[top : top + height, left : left + width], left, top
 
 
 def _shrink(gray: np.ndarray, step: int) -> np.ndarray:
@@ -139,7 +151,7 @@ def _band(y: np.ndarray, height: int) -> tuple[float, float]:
     profile = np.bincount(np.rint(y + height).astype(np.intp).clip(0, len(rows) - 1), minlength=len(rows))
     central = np.exp(-0.5 * (rows / height - 0.5) ** 2 / 0.4**2)
     centre = float(rows[np.argmax(np.convolve(profile, np.hanning(height // 4 + 3), "same") * central)])
-    spread = max(height / 8, 2)
+    spread = max(height / 12, 2)
     cumulative = profile.cumsum() + 1e-6 * rows
     for _ in range(6):
         low, high = np.interp([centre - 1.5 * spread, centre + 1.5 * spread], rows + 0.5, cumulative)

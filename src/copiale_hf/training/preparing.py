@@ -27,6 +27,12 @@ NAMED_ROWS = 10
 VALIDATION_SEED = 1_000_003
 
 
+def is_copiale(uses: Counter[str]) -> bool:
+    """Whether these symbols are the Copiale's: nearly all in its key, and not just plain letters and digits."""
+    known = [token for token in uses if token in copiale_key().entries]
+    return sum(uses[token] for token in known) >= 0.9 * uses.total() and any(len(token) > 1 for token in known)
+
+
 @dataclass(frozen=True)
 class RowCheck:
     task: Task
@@ -89,7 +95,7 @@ class RecipeData:
                 uses.update((example.transcription or "").split())
                 self.vocabulary.add(characters=example.plaintext or "")
             self.vocabulary.add(uses)
-            self.is_other_script |= sum(uses[token] for token in copiale_key().entries) < 0.9 * uses.total()
+            self.is_other_script |= bool(uses) and not is_copiale(uses)
         return rows
 
     def key(self, inherited: str | None) -> str | None:
@@ -106,7 +112,7 @@ class RecipeData:
             self._checked(source, rows, check) for source, rows in zip(self.recipe.data, self.opened, strict=True)
         ]
         validation = self._validation(sources, check)
-        return Mixed(sources, [source.weight for source in self.recipe.data]), validation
+        return Mixed(sources, self.recipe.data), validation
 
     def _checked(self, source: Source, rows: Any, check: RowCheck) -> Examples:
         if isinstance(rows, Generated):

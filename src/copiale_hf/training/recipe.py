@@ -46,6 +46,8 @@ class Source(Strict):
     augment: Share = 0
     """The share of a dataset's images that are distorted and aged afresh."""
     weight: PositiveFloat = 1
+    batch_size: PositiveInt | None = None
+    """For this source, whose lines may be longer than the others'."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> "Source":

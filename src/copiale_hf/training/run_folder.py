@@ -41,7 +41,7 @@ def refuse_other_run(recipe: Recipe, **facts: Any) -> None:
         raise OptionError(f"{folder}: this folder holds other files; name a new one with output=FOLDER")
     if record is None or (last_checkpoint(folder) is None and "validation" not in record):
         return
-    saved = record.get("recipe", {}) | record
+    saved = record | record.get("recipe", {})
     if changed := [name for name, value in (_essence(recipe) | facts).items() if saved.get(name) != value]:
         raise OptionError(
             f"{folder}: holds a run that differs in {', '.join(changed)}; name a new one with output=FOLDER"

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..models.tokenization_copiale import UNREAD
 from ..synthesis import LineGenerator
 from ..synthesis.augmenting import augment
+from .recipe import Source
 
 SHUFFLE_BUFFER = 1000
 
@@ -127,8 +128,9 @@ class Mixed:
 
     CYCLE = 1000
 
-    def __init__(self, sources: Sequence[Examples], weights: Sequence[float]) -> None:
-        self.sources = sources
+    def __init__(self, sources: Sequence[Examples], settings: Sequence[Source]) -> None:
+        self.sources, self.sizes = sources, [source.batch_size for source in settings]
+        weights = [source.weight for source in settings]
         self.turns = [max(1, round(self.CYCLE * weight / sum(weights))) for weight in weights]
         timed = [
             ((turn + 0.5) / count, source, turn) for source, count in enumerate(self.turns) for turn in range(count)
@@ -138,4 +140,4 @@ class Mixed:
     def batch(self, number: int, size: int) -> list[Example]:
         cycle, place = divmod(number, len(self.schedule))
         source, turn = self.schedule[place]
-        return self.sources[source].batch(cycle * self.turns[source] + turn, size)
+        return self.sources[source].batch(cycle * self.turns[source] + turn, self.sizes[source] or size)

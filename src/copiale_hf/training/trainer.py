@@ -107,6 +107,10 @@ class RecipeTrainer(Trainer):
                 # Indented, so that TensorBoard shows the text instead of reading it as Markdown.
                 writer.add_text("samples", "    " + text.replace("\n", "\n    "), self.state.global_step)
 
+    def _determine_best_metric(self, metrics: Any, trial: Any) -> bool:
+        # `evaluate` keeps the best model itself, so Trainer need not hold on to that step's checkpoint.
+        return False
+
     def _get_output_dir(self, trial: Any = None) -> str:
         return str(self.recipe.folder / run_folder.STAGING)
 
