@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -47,3 +49,12 @@ def test_scans_that_fit_no_name(copiale, report, letter, tmp_path):
 
 def test_a_scan_alone_is_refused(copiale, letter):
     assert "needs its transcription" in copiale("audit", letter.parent / "scans/070R.png").err
+
+
+def test_a_real_page(report, shared_data, tmp_path):
+    rows = map(json.loads, (shared_data / "copiale/lines/test/metadata.jsonl").read_text("utf-8").splitlines())
+    lines = [row["transcription"] for row in sorted(rows, key=lambda row: row["id"]) if row["id"].startswith("44-")]
+    (tmp_path / "44.txt").write_text("\n".join(["#IMAGE NAME: 44-top.jpg", *lines]), "utf-8")
+    found = report(tmp_path / "44.txt", shared_data / "copiale/pages")
+    assert (found["lines"], found["notes"]) == (4, [])
+    assert found["table"][3]["agreement"] > 0.9

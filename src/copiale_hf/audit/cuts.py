@@ -37,7 +37,7 @@ def cut_line(line: LevelLine, glyph_width: float, keep_marks: bool) -> CutLine:
     ink = (line.darkness > _FAINT).view(np.uint8)
     count, components, stats, centres = cv2.connectedComponentsWithStats(ink)
     edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
-    pen = 2.5 * np.count_nonzero(ink) / max(edges, 1)
+    pen = 2.5 * np.count_nonzero(ink) / max(int(edges), 1)
     owner = np.full(ink.shape, -1, np.int16)
     extents: list[tuple[float, int, int]] = []  # of each piece within the x-height band: centre, left, right
     joins: list[tuple[int, float]] = []  # a piece that was cut from the one made before it, and the ink between

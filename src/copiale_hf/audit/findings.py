@@ -76,7 +76,7 @@ def rank_suspects(
     scores = margins * familiar * (1 - (nearest / own) ** 3) * (examples / WELL_KNOWN).clip(max=1)
     # Ink without a token counts as far as it looks like the clerk's glyphs, in shape and in size.
     areas = glyphs.measure("areas")
-    likeness = shares * familiar**2 * (1.5 * areas / np.median(areas)).clip(max=1)
+    likeness = shares * familiar**2 * (1.2 * areas / np.median(areas)).clip(max=1) ** 2
     rows = {place: row for row, place in enumerate(zip(glyphs.lines.tolist(), glyphs.spans.tolist(), strict=True))}
 
     def in_line(line: AlignedLine) -> Iterator[Suspect]:
@@ -100,7 +100,7 @@ def rank_suspects(
                 continue
             proposed, share = (classes[winners[row]], float(shares[row])) if shares[row] else (None, 0.0)
             if token is None:
-                score = _EVENT_SCORE * (0.2 + float(likeness[row]))
+                score = _EVENT_SCORE * (0.1 + float(likeness[row]))
                 yield Suspect(Kind.NO_TOKEN, line, step, position, score, None, row, proposed, share)
             elif token.label is None:
                 score = _UNREADABLE_SCORE * share

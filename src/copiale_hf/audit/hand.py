@@ -16,7 +16,7 @@ _OUTLIER_COST = 3.0  # of a typical span that is no glyph
 _UNLIKE_COST = 4.5
 _WRONG_LABEL_COST = 4.0
 _NO_TOKEN_COST = 5.0  # for a glyph's worth of ink
-_FRAGMENT_COST = 2.0
+_FRAGMENT_COST = 4.0  # of far less ink than its class has
 _CLEARTEXT_COST = 2.0  # for a glyph's width of ink
 
 

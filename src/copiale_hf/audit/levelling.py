@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, label
 
 from ..imaging.line_normalization import CENTRE, FAINTEST_INK, SPREAD, normalize_line
 
@@ -102,7 +102,7 @@ def _resample(frame: Frame) -> LevelLine:
     is_light_on_dark = np.percentile(gray[CORE], [2, 98]).mean() > paper
     kernel = np.ones((X_HEIGHT | 1, X_HEIGHT | 1), np.uint8)
     ink = cv2.morphologyEx(gray, cv2.MORPH_TOPHAT if is_light_on_dark else cv2.MORPH_BLACKHAT, kernel)
-    ink = cv2.subtract(ink, float(np.percentile(ink[CORE], 30)))  # the paper's grain
+    ink = cv2.subtract(ink, np.full_like(ink, np.percentile(ink[CORE], 30)))  # the paper's grain
     # Sharpening keeps hairlines and opens narrow gaps, but does nothing for ink that shows through, which is blurred.
     ink = cv2.addWeighted(ink, 1.25, cv2.GaussianBlur(ink, (0, 0), 1.5), -0.75, 0)
     threshold = max(cv2.threshold(ink[CORE], 0, 255, cv2.THRESH_OTSU)[0], FAINTEST_INK / 2)
@@ -115,8 +115,8 @@ def _resample(frame: Frame) -> LevelLine:
 def _of_other_lines(ink: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """The ink that comes in from above or below and does not come near the x-height band."""
     outside[[0, -1]] = True
-    count, components = cv2.connectedComponents(ink.view(np.uint8))
-    is_foreign = np.zeros(count, np.uint8)
+    components, count = label(ink, np.ones((3, 3)))
+    is_foreign = np.zeros(count + 1, np.uint8)
     is_foreign[components[outside]] = 1
     is_foreign[components[CORE.start - _NEAR : CORE.stop + _NEAR]] = is_foreign[0] = 0
     return cv2.dilate(is_foreign[components], np.ones((3, 3), np.uint8)).view(bool)
