@@ -147,6 +147,7 @@ def test_build_names_the_cause(copiale, folder, tmp_path):
     for options, cause in [
         (["fausto"], "unknown dataset"),
         (["faust", "--data", tmp_path], "--data"),
+        (["mine", "--text", "lines.jsonl"], "takes running text"),
         (["mine", "--text", short], "enough text for"),
         (["novalis", "--text", short, "--split", "train"], "it has test"),
         (["mine", "--text", "de", "--lines", 5], "at least 10"),

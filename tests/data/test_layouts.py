@@ -73,7 +73,9 @@ ALTO = """<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Description><s
 
 @pytest.mark.parametrize("xml", [PAGE, ALTO], ids=["page", "alto"])
 def test_layout_xml(folder, xml):
-    assert summary(folder({"p.png": 99, "p.xml": xml, "mets.xml": "<mets/>"})) == [("p-1", 99, "a b")]
+    assert summary(folder({"p.png": 99, "p.xml": xml, "mets.xml": "<mets/>", "txt/p.txt": "a\nb"})) == [
+        ("p-1", 99, "a b")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +94,7 @@ def test_layout_xml(folder, xml):
         ({"l.tsv": "x\ta\n", "a/x.png": 1, "b/x.png": 2}, "could be"),
         ({"l.json": '{"007.png": "a", "007.png": "b"}'}, "given twice"),
         ({"a.tsv": "007\ta", "b.tsv": "007\tb"}, "name the file"),
+        ({"p.png": 1, "page/p.xml": PAGE, "alto/p.xml": ALTO}, "the same page"),
         ({"007.txt": "a\nb"}, "several lines"),
     ],
 )

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ from PIL import Image
 
 from copiale_hf.ciphers import copiale_key, copiale_knight_names
 from copiale_hf.evaluation.evaluating import evaluate
+from copiale_hf.evaluation.systems import Method
 
 ROWS = [
     {"file_name": "a.png", "id": "007", "source": "ink", "transcription": "1 2 3", "plaintext": "der orden"},
@@ -135,3 +138,32 @@ def test_the_shipped_reader_scores_as_its_saved_predictions_do(copiale):
         assert scores_of(live, kind) == scores_of(saved, kind)
     assert scores_of(live)["metrics"]["cer"]["value"] < 0.15
     assert scores_of(live, "transcription")["confidence"]["symbols"]["count"] > 60
+
+
+def test_the_learnt_methods_are_compared_and_direct_shows_its_attention(copiale):
+    copiale(
+        "dataset", "build", "toy", "--text", "de", "--lines", 20, "--split", "test", "--preset", "clean", "-o", "set"
+    )
+    assert (
+        "direct minus two-stage"
+        in copiale("evaluate", "set", "--method", "direct", "--against", "two-stage", "--html", "r.html").out
+    )
+    assert 'alt="Attention map: direct' in Path("r.html").read_text()
+
+
+def test_seq2seq_is_given_the_true_transcriptions():
+    from copiale_hf.reading.decrypter import load_decrypter
+
+    tokens = copiale_key().encipher("der orden und seine brüder", np.random.default_rng(0))
+    write_rows("text.jsonl", [{"transcription": " ".join(tokens), "plaintext": "der orden und seine brüder"}])
+    (prediction,) = evaluate("text.jsonl", [Method("seq2seq")]).systems[0].predictions
+    assert [prediction.plaintext] == load_decrypter().decrypt([tokens]) != [""]
+
+
+def test_scoring_a_file_imports_no_heavy_library():
+    code = (
+        "import sys, pathlib; from copiale_hf.evaluation.evaluating import evaluate;"
+        "evaluate('lines', [pathlib.Path('lines/metadata.jsonl')]).render();"
+        "print({'torch', 'datasets', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -38,16 +38,18 @@ def build(
     split: Annotated[list[str] | None, Option(help="Build only this split. Repeatable.")] = None,
     length: Annotated[tuple[int, int] | None, Option(help="Least and most characters in a line.")] = None,
     preset: Literal["default", "paper", "clean"] = "default",
-    glyphs: Annotated[list[str] | None, Option(help="pen (default), a folder of crops or a font. Repeatable.")] = None,
+    glyphs: Annotated[
+        list[str] | None, Option(help="pen (default), crops or a font, as in `synth`. Repeatable.")
+    ] = None,
     key: Annotated[str, Option(help="A key file.")] = "copiale",
     seed: int = 0,
     workers: Annotated[int | None, Option(min=1, help="Default: one a core.")] = None,
 ) -> None:
     """Draw synthetic lines, as one config of a Parquet dataset for each name."""
     from ..data.synthetic import build_dataset
-    from ..synthesis.settings import SynthesisSettings, as_mix
+    from ..synthesis.settings import SynthesisSettings, parse_mix
 
-    settings = SynthesisSettings(preset, as_mix(glyphs or "pen", "glyphs"), key=key, length=length, seed=seed)
+    settings = SynthesisSettings(preset, parse_mix(glyphs or ["pen"]), key=key, length=length, seed=seed)
     for name in names:
         sizes = build_dataset(
             name,

@@ -28,7 +28,7 @@ def files_under(folder: Path, suffixes: Collection[str] | None = None) -> list[P
 
 
 def is_image_name(name: str) -> bool:
-    return PurePosixPath(name).suffix.lower() in LINE_IMAGE_SUFFIXES
+    return name[name.rfind(".") :].lower() in LINE_IMAGE_SUFFIXES
 
 
 def line_name(name: str) -> str:

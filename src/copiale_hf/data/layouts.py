@@ -11,7 +11,6 @@ from ..errors import InputError
 from ..files import read_text
 from .columns import BARE_LABEL, COLUMNS, LABELS, Row, cell_text, column_sources, standard_row
 from .image_files import LINE_IMAGE_SUFFIXES, ImageFinder, files_under, is_image_name, line_name
-from .images import encode_image
 from .tables import FILE_COLUMNS, TABLE_SUFFIXES, read_table
 
 _SPLIT_NAMES = {
@@ -41,7 +40,9 @@ def read_rows(source: Path, columns: Mapping[str, str] | None = None, images: Pa
     if source.is_dir():
         return _folder_rows(source, columns, images)
     if source.suffix.lower() == ".xml":
-        return _standard(_xml_rows([source], source), columns, source)
+        from .layout_pages import layout_rows
+
+        return _standard(layout_rows([source], source), columns, source)
     if source.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"{source}: not a dataset; give a folder, or a Parquet, XML, JSON, JSONL, CSV or TSV file")
     return _table_rows(source, columns, images)
@@ -61,10 +62,13 @@ def _folder_rows(folder: Path, columns: Mapping[str, str] | None, images: Path |
         files = files_under(folder)
         if nested := [file for file in files if file.stem == "metadata" and file.suffix in TABLE_SUFFIXES]:
             return iter(_joined_tables(folder, nested, columns))
+        if xml := [file for file in files if file.suffix.lower() == ".xml"]:
+            from .layout_pages import layout_files, layout_rows
+
+            if layouts := layout_files(xml):
+                return _standard(layout_rows(layouts, folder), columns, folder)
         if pairs := _pair_with_labels(folder, files):
             return _standard(_sidecar_rows(folder, pairs), columns, folder)
-        if layouts := [file for file in files if file.suffix.lower() == ".xml"]:
-            return _standard(_xml_rows(layouts, folder), columns, folder)
         tables = [table for table in _tables(folder) if table.stem.lower() not in ("readme", "license")]
     if len(tables) > 1:
         raise InputError(f"{folder}: name the file that holds the labels, such as {tables[0]}")
@@ -151,20 +155,3 @@ def _sidecar_rows(folder: Path, pairs: Mapping[Path, Path | None]) -> Iterator[R
         if text and "\n" in text:
             raise InputError(f"{label}: holds several lines, but a label is the one line of its image")
         yield {"id": line_name(picture.relative_to(folder).as_posix()), "image": _stored(picture), BARE_LABEL: text}
-
-
-def _xml_rows(files: list[Path], source: Path) -> Iterator[Row]:
-    from ..imaging.layout_lines import labelled_lines
-    from ..imaging.layout_xml import NotLayoutError
-
-    empty = True
-    for file in files:
-        try:
-            for row in labelled_lines(file):
-                empty = False
-                place = file.parent.relative_to(source) if source.is_dir() else Path()
-                yield row | {"id": (place / row["id"]).as_posix(), "image": encode_image(row["image"])}
-        except NotLayoutError:
-            continue
-    if empty:
-        raise InputError(f"{source}: no PAGE or ALTO line with text")

@@ -11,6 +11,7 @@ from ..ciphers import Key
 from ..errors import InputError, OptionError
 from ..language import SHIPPED_LANGUAGES, SPLITS, load_language, read_corpus
 from ..language.corpus import read_works
+from .tables import TABLE_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,9 @@ def _works(
 ) -> dict[str, list[str]]:
     """A language code stands for text that its model makes up."""
     files = [Path(source) for source in sources if source not in SHIPPED_LANGUAGES]
+    for file in files:
+        if file.suffix.lower() in {*TABLE_SUFFIXES, ".parquet"} - {".txt"}:
+            raise InputError(f"{file}: --text takes running text; `copiale synth` draws lines from a dataset")
     works = {split: read_works(files) for split in sizes} if whole else read_corpus(files)
     for language in (source for source in sources if source in SHIPPED_LANGUAGES):
         for split, size in sizes.items():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ..ciphers import Key, copiale_key, load_key
 from ..data.columns import LABELS, Row
@@ -80,7 +80,7 @@ def evaluate(
         for system in systems
         if isinstance(system, Path)
     }
-    chosen = MODELS_KEY if key == MODELS_KEY else table
+    chosen: Key | Literal["model"] | None = MODELS_KEY if key == MODELS_KEY else table
     results = [
         loaded[system]
         if isinstance(system, Path)

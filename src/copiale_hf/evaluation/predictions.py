@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
@@ -95,7 +95,7 @@ def _match(records: list[Row], named_by: str, references: Sequence[Row], path: P
     groups: list[list[Row]] = [[] for _ in references]
     for record in records:
         name = str(record[named_by])
-        parts = PurePosixPath(line_name(name)).parts
+        parts = line_name(name).split("/")
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         found = (
             {by_id[name]} if name in by_id else next((rows_named[end] for end in endings if end in rows_named), set())

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from ..ciphers import Key, copiale_key
 from ..data.columns import Row, batches
 from ..data.images import row_image
 from ..errors import InputError, OptionError
-from ..reading.line_reading import LineReading
 from .predictions import Prediction, System
+
+if TYPE_CHECKING:  # importing `reading` loads torch, which scoring a file of predictions does not need
+    from ..reading.line_reading import LineReading
 
 METHODS = ("key", "two-stage", "direct", "seq2seq")
 MODELS_KEY: Final = "model"
@@ -85,7 +87,7 @@ def run_method(
     return System(str(method), list(map(_prediction, readings)), attention=getattr(reader, "attention", None))
 
 
-def _prediction(reading: LineReading) -> Prediction:
+def _prediction(reading: "LineReading") -> Prediction:
     of_symbols = None if reading.symbols is None else tuple(float(symbol.confidence) for symbol in reading.symbols)
     return Prediction(reading.transcription, reading.plaintext, float(reading.confidence), of_symbols)
 
