@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import time
@@ -21,6 +20,11 @@ from copiale_hf.reading.document import Document
 from copiale_hf.reading.reader import PageReader
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
 from copiale_hf.synthesis.pages import PageGenerator
+
+# A child inherits its parent's peak, so the job is started from a small process.
+PEAK_MEMORY = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def turned(image: np.ndarray, degrees: float, fill: int = 255) -> np.ndarray:
@@ -153,12 +157,10 @@ def speed(reader: PageReader, data: Path, lines: dict[Path, str], folder: Path, 
     for count in counts:
         book = saved(folder / f"{count}.pdf", small, save_all=True, append_images=[small] * (count - 1))
         began = time.perf_counter()
-        job = subprocess.Popen(
-            [sys.executable, "-m", "copiale_hf", "read", book, "-o", folder / "book.jsonl"], stderr=subprocess.DEVNULL
-        )
-        usage = os.wait4(job.pid, 0)[2]
+        command = [sys.executable, "-m", "copiale_hf", "read", book, "-o", folder / "book.jsonl"]
+        peak = subprocess.run([sys.executable, "-c", PEAK_MEMORY, *command], capture_output=True, check=True).stdout
         read = len((folder / "book.jsonl").read_text("utf-8").splitlines())
-        rows.append((count, read, f"{time.perf_counter() - began:.1f}", usage.ru_maxrss // 1024))
+        rows.append((count, read, f"{time.perf_counter() - began:.1f}", int(peak) // 1024))
     table((f"`copiale read`, PDF pages of {small.width} x {small.height}", "lines", "wall s", "peak MB"), *rows)
 
 

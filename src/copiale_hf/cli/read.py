@@ -50,7 +50,8 @@ def command(
 ) -> None:
     """Read lines or pages of a manuscript into symbols and plaintext."""
     _refuse_contradictions(method, decrypter, key, no_key, language)
-    refuse_overwriting(output, [key, language, *(path for path in paths if not path.is_dir())])
+    if output and output.is_file():
+        refuse_overwriting(output, [key, language, *paths])
 
     from ..imaging.sources import PageSource, list_sources
 

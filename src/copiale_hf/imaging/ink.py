@@ -85,7 +85,7 @@ def _find_ink(page: np.ndarray, step: int) -> Ink | None:
     skew = find_skew(points[plain] if plain.any() else points, glyph_height)
     rules = uprights = np.zeros_like(mask)
     if large.any():
-        level, uprights = long_strokes(large[labels].view(np.uint8), glyph_height, skew)
+        level, uprights = long_strokes(large[np.asarray(labels, np.int32)].view(np.uint8), glyph_height, skew)
         rules = level | uprights
         mask = mask & ~rules
         _, labels, stats, centres = cv2.connectedComponentsWithStats(mask, connectivity=8)

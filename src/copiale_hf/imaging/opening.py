@@ -67,7 +67,7 @@ def open_pages(path: StrPath) -> list[StoredPage]:
 
         frames = list(range(count_pdf_pages(path)))
     else:
-        with _opened(path, str(path)) as image:
+        with _opened(path, str(path)) as image, _without_warnings():
             frames = _page_frames(image)
     return [StoredPage(path, number, len(frames), frame, in_pdf) for number, frame in enumerate(frames, 1)]
 
@@ -116,10 +116,16 @@ def _page_frames(image: Image.Image) -> list[int]:
 
 
 @contextmanager
+def _without_warnings() -> Iterator[None]:
+    """Pillow warns of damaged headers and of sizes below our limit. The filters are shared by all threads."""
+    with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@contextmanager
 def _opened(file: Path | BytesIO, name: str) -> Iterator[Image.Image]:
     try:
-        # Pillow warns of damaged metadata and of sizes below our limit. The filters are shared by all threads.
-        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
+        with _without_warnings():
             image = Image.open(file, formats=FORMATS)
         with image:
             yield image

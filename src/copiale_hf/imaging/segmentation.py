@@ -12,6 +12,7 @@ from .strips import PageLine, Strip
 from .tracing import Trace, trace_lines
 
 LayoutMode = Literal["auto", "line", "page"]
+_FLAT, _TOO_FLAT_FOR_TWO = 6, 20  # Width over height.
 _MARGIN = 0.4
 _DEBRIS = 2**16 - 1
 
@@ -38,17 +39,19 @@ def find_lines(image: np.ndarray, layout: LayoutMode = "page") -> list[PageLine]
 def _is_plainly_one_line(image: np.ndarray) -> bool:
     """A shortcut for folders of line crops: an image too flat for two lines, or flat with one broad hump of ink."""
     height, width = image.shape
-    if not 6 * height <= width <= 20 * height:
-        return width > 20 * height
+    if not _FLAT * height <= width <= _TOO_FLAT_FOR_TWO * height:
+        return width > _TOO_FLAT_FOR_TWO * height
     sample = image[:: max(1, height // 48), :: max(1, width // 600)]
-    inked = cv2.absdiff(sample, np.full_like(sample, np.median(sample[::2, ::4])))
-    humps = cv2.GaussianBlur(cv2.resize(inked.astype(np.float32), (3, 32), interpolation=cv2.INTER_AREA), (1, 9), 0)
+    # Changes along the rows mark strokes, whatever the paper's shade and the ink's polarity.
+    inked = np.diff(sample.astype(np.float32), axis=1) ** 2
+    humps = cv2.GaussianBlur(cv2.resize(inked, (3, 32), interpolation=cv2.INTER_AREA), (1, 9), 0)
     high = humps > 0.6 * humps.max(axis=0)
     written = humps.max(axis=0) > 0.2 * humps.max()
     single = (np.diff(high.astype(int), axis=0, prepend=0) == 1).sum(axis=0) == 1
     middles = np.arange(0.5, 32) @ high / high.sum(axis=0).clip(1)
-    centred = (middles > 13) & (middles < 21) & ~high[:3].any(axis=0) & ~high[-2:].any(axis=0)
-    return bool(written.any() and (single & centred & (high.sum(axis=0) >= 5))[written].all())
+    clear = (high.sum(axis=0) >= 5) & ~high[:3].any(axis=0) & ~high[-2:].any(axis=0)
+    # Off the middle, it leaves room for a short second line.
+    return bool(written.any() and (single & clear)[written].all() and 13 < middles[written].mean() < 21.5)
 
 
 def _without_scraps(traces: list[Trace], ink: Ink) -> list[Trace]:
@@ -74,7 +77,8 @@ def _without_scraps(traces: list[Trace], ink: Ink) -> list[Trace]:
 def _fill_the_height(traces: list[Trace], ink: Ink) -> bool:
     """Whether the traces are one line, perhaps in pieces, with so little around it that it needs no cutting out."""
     in_a_row = all(before.right < after.left for before, after in pairwise(traces))
-    return in_a_row and len(ink.paper) < 4.5 * traces[0].unit
+    height, width = ink.paper.shape
+    return in_a_row and height < (6.5 if width >= _FLAT * height else 4.5) * traces[0].unit
 
 
 def _owners(traces: list[Trace], ink: Ink) -> np.ndarray:
@@ -88,7 +92,7 @@ def _owners(traces: list[Trace], ink: Ink) -> np.ndarray:
     own = np.where(ink.is_stray, _DEBRIS, owner * (claims == 1))[ink.blots]
     owners[ink.rules[:, 1], ink.rules[:, 0]] = _DEBRIS
     owners[ys, xs] = own
-    owners = cv2.dilate(owners, np.ones((5, 5), np.uint8))
+    cv2.dilate(owners, np.ones((5, 5), np.uint8), owners)
     owners[ys, xs] = own
     return owners
 

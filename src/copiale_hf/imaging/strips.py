@@ -1,5 +1,6 @@
 """A text line's place on its page, and the straightened crop that is cut from there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -51,7 +52,7 @@ class Strip:
         xs, ys = zip(*self.polygon, strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
-    def page_boxes(self, boxes: list[Box]) -> list[Box]:
+    def page_boxes(self, boxes: Sequence[Box]) -> list[Box]:
         """The upright page boxes around boxes of the crop."""
         sides = np.array(boxes, float).reshape(-1, 4)
         corners = self._on_page(sides[:, [0, 2, 2, 0]], sides[:, [1, 1, 3, 3]])

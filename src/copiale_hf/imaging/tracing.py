@@ -76,7 +76,7 @@ def trace_lines(ink: Ink, block: Block) -> list[Trace]:
         column = min([model.left, *(b.left for b in bands)]), max([model.right, *(b.right for b in bands)])
         length = sum(run.covered for run in runs)
         runs = [run for run in runs if _is_writing(run, model, column, block.in_margin, unit)]
-        if sum(run.covered for run in runs) > length / 2 and not (bands and _is_cut_off(ridge, ink, block.angle, unit)):
+        if sum(run.covered for run in runs) > length / 2 and not (bands and band.is_cut_off(block.angle)):
             band.keep(runs[0].left, runs[-1].right)
             claims += band.bodies
             bands += [band] if band.bodies.any() else []
@@ -97,12 +97,6 @@ def _is_writing(run: _Run, model: _Run, column: tuple[float, float], in_margin: 
         return pen < 2.5
     in_column = run.right > column[0] - _SHORT * unit and run.left < column[1] + unit
     return not in_margin and (run is model or (in_column and 0.5 < pen < 1.8 and run.covered > 0.45))
-
-
-def _is_cut_off(ridge: Ridge, ink: Ink, angle: float, unit: float) -> bool:
-    """Whether the image's top or bottom edge runs through the line's middle."""
-    ys = np.column_stack([ridge.xs, ridge.ys]) @ axes(angle)[:, 1]
-    return bool(np.average(np.minimum(ys, len(ink.paper) - ys) < 0.42 * unit, weights=ridge.strengths) > 0.5)
 
 
 class _Band:
@@ -126,6 +120,16 @@ class _Band:
         in_core = self.blots[(self.distances < _CORE) & (self.xs >= left) & (self.xs <= right)]
         enough = 0.03 * np.minimum(self.ink.areas, self.unit**2)
         self.bodies = self.ink.is_glyph & (np.bincount(in_core, minlength=len(self.ink.areas)) > enough)
+
+    def is_cut_off(self, angle: float) -> bool:
+        """Whether the image's top or bottom edge runs through the line's middle, or through most of its glyphs."""
+        ink, rows = self.ink, len(self.ink.paper)
+        ys = np.column_stack([self.ridge.xs, self.ridge.ys]) @ axes(angle)[:, 1]
+        close = np.average(np.minimum(ys, rows - ys) < 0.42 * self.unit, weights=self.ridge.strengths)
+        # The points come row by row.
+        first, last = np.searchsorted(ink.points[:, 1], [1, rows - 1])
+        touching = np.unique(np.concatenate([ink.blots[:first], ink.blots[last:]]))
+        return bool(close > 0.5 or self.bodies[touching].sum() > 0.7 * self.bodies.sum())
 
     def runs(self, is_dirt: np.ndarray, is_taken: np.ndarray) -> list[_Run]:
         near = self.distances < 1
