@@ -1,0 +1,15 @@
+"""`copiale demo`"""
+
+from typing import Annotated
+
+import typer
+
+
+def command(
+    host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 7860.")] = None,
+) -> None:
+    """Start the demo in your browser: read a manuscript, break a cipher, encipher a text."""
+    from ..demo.serving import launch
+
+    launch(host, port).block_thread()
