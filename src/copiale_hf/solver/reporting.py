@@ -33,20 +33,15 @@ MEANINGS = {
 
 def render_report(solution: "Solution") -> str:
     statistics = solution.statistics
+    search = f"{len(solution.restarts)} restarts in {solution.search_seconds:.2f} s"
+    sizes = f"{statistics.length} symbols, {len(statistics.symbols)} distinct"
     summary = [
         ("Verdict", f"{solution.verdict}: {MEANINGS[solution.verdict]}"),
         ("Design", solution.design),
         ("Language", solution.language),
         ("Score", f"{solution.score:.3f} a symbol; evidence {solution.evidence:.1f}; fit {solution.fit:.2f}"),
-        (
-            "Search",
-            f"{len(solution.restarts)} restarts in {solution.search_seconds:.2f} s"
-            + ", cut short" * solution.cut_short,
-        ),
-        (
-            "Cipher",
-            f"{statistics.length} symbols, {len(statistics.symbols)} distinct; coincidence {statistics.coincidence:.4f}",
-        ),
+        ("Search", search + ", cut short" * solution.cut_short),
+        ("Cipher", f"{sizes}; coincidence {statistics.coincidence:.4f}"),
     ]
     key = [
         (

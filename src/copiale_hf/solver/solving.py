@@ -12,9 +12,9 @@ from ..files import StrPath
 from ..language import SHIPPED_LANGUAGES
 from .controls import run_controls
 from .decryption import KeySource, as_key, as_transcription
+from .search.conclusion import conclude
 from .search.hypotheses import DESIGNS, list_problems, name_design
 from .search.problem import Candidate
-from .search.restart import extend_to
 from .search.runner import Progress, Restart, Runner
 from .search.schedule import search, warm_up
 from .search.stream import Stream
@@ -76,7 +76,7 @@ def solve(
         found = best = max(restarts, key=lambda each: each.score).candidate
     else:
         found = search(problems, runner)
-        best = extend_to(stream, found)
+        best = conclude(stream, found)
     search_seconds = runner.elapsed
 
     entries = best.entries | {code: known[code] for code in (*given.entries, *best.entries) if code in known}

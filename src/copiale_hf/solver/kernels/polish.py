@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from .automaton import COST_STEP, read_unit
+from .automaton import COST_STEP, OPENS, read_unit
 from .lanes import kernel
 
-GIVE_UP_AT = 5.0
+GIVE_UP_AT = 8.0
 GIVE_UP_SLACK = 3.0
 """A trial ends once it is GIVE_UP_AT + GIVE_UP_SLACK * sqrt(uses tried) behind."""
+UNKNOWN_WORD_TOLL = 0.35
+"""For each use. Nulls and punctuation stand where the context predicts little, and would pass for unknown words."""
 
 
 @kernel
@@ -78,6 +80,7 @@ def polish(
             used, shared, occasion, sharing = uses[unit], homophones[unit], occasions[unit], sharing_costs[unit]
             share = _choice_score(used + count, shared + 1, occasion, sharing, evenness, log_gamma)
             share -= _choice_score(used, shared, occasion, sharing, evenness, log_gamma) + unit_costs[unit]
+            share -= UNKNOWN_WORD_TOLL * count if spellings[unit, 0] == OPENS else 0.0
             if option < 0:
                 old_share = share
             if unit == old:

@@ -12,6 +12,7 @@ FEWEST_SAMPLED, SAMPLED_FOR_A_CODE = 1000, 25
 """More text than this makes a sweep slower and no better."""
 BASE_HEAT, HEAT_FOR_A_USE = 0.3, 0.235
 """A key forms at a temperature that grows with the mean number of uses of a code."""
+HOPELESS_FIT = -0.1
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,11 @@ def anneal(
     is_free = (counts > 0) & (lanes[:entries] != cut) & problem.is_open[start.codes]
     free = np.flatnonzero(is_free if pinned is None else is_free & ~pinned)
 
-    forming = BASE_HEAT + HEAT_FOR_A_USE * counts.sum() / max(np.count_nonzero(counts), 1)
+    uses = counts.sum() / max(np.count_nonzero(counts), 1)
+    forming = BASE_HEAT + HEAT_FOR_A_USE * uses
+    hottest = forming * heat[0] * np.clip(np.cbrt(uses / 6), 1, 1.6)  # common codes freeze first
     quench = np.geomspace(forming * heat[1], 0.4, int(np.clip(sweeps // 12, 8, 100)))
-    for temperatures in (np.linspace(forming * heat[0], forming * heat[1], sweeps), quench):
+    for temperatures in (np.linspace(hottest, forming * heat[1], sweeps), quench):
         sharing = np.zeros(len(temperatures))
         if problem.design.name == "simple":
             sharing += 2 * forming if temperatures is not quench else np.geomspace(2, 8, len(quench)) * forming
@@ -78,6 +81,9 @@ def anneal(
             effort.halt if temperatures is not quench and blended else np.zeros(1, bool),
         )
     units[free] = letters[lanes[free]]
+    sampled = problem.score(start.codes, units, start.tokens)
+    if sampled.fit < HOPELESS_FIT:
+        return sampled
     return problem.score(start.codes, units, start.tokens, problem.units.letters, pinned)
 
 

@@ -10,7 +10,8 @@ from .annealing import Effort
 from .problem import Candidate, Problem
 from .tables import lane_letters, lane_prior, markov_chain
 
-BATCH_SYMBOLS = 1500
+BATCH_SYMBOLS = 600
+STARTS = 4
 STEP = 0.7
 """The weight of a batch against all before it. The noise of small batches shakes a key out of local optima."""
 STRAY_RATE = 2e-4
@@ -23,9 +24,19 @@ class SoftKey(NamedTuple):
     letters: np.ndarray
     """(codes, WIDTH), by lane."""
     nulls: np.ndarray
+    likelihood: float = 0.0
 
 
-def random_soft_key(problem: Problem, rng: np.random.Generator) -> SoftKey:
+def estimate_afresh(problem: Problem, effort: Effort) -> SoftKey:
+    """Half of all starts exchange vowels and consonants for good, so several race with bigrams and the best goes on."""
+    pair_weight = effort.rng.uniform(0.55, 0.8)
+    starts = (_random_soft_key(problem, effort.rng) for _ in range(STARTS + 2 * effort.level))
+    keys = (estimate(problem, start, effort, order=2, batches=60, pair_weight=pair_weight) for start in starts)
+    best = max(keys, key=lambda key: key.likelihood)
+    return estimate(problem, best, effort, order=3, batches=60 + 40 * effort.level, pair_weight=pair_weight)
+
+
+def _random_soft_key(problem: Problem, rng: np.random.Generator) -> SoftKey:
     counts = problem.table.counts
     shares = rng.gamma(2, 0.25, (len(counts), WIDTH)) * 10 ** np.maximum(lane_prior(problem.model), -20)
     return SoftKey(counts[:, None] * shares, counts * (problem.table.lengths == 1) * 0.03)
@@ -52,31 +63,32 @@ def estimate(
     """
     table = problem.table
     allowed, may_be_null = _allowed(problem)
+    chain, stray_rates = markov_chain(problem.model, order), STRAY_RATE * (table.lengths == 1)
     parts = max(len(table.symbols) // BATCH_SYMBOLS, 1)
     spans = effort.rng.permutation(table.spans)
     handicaps = np.where(table.lengths > min(problem.design.lengths), pair_weight, 1.0)[:, None]
-    letters, nulls = key
+    letters, nulls, likelihood = key
     for turn in range(batches + passes):
         if effort.halted:
             break
-        null_rates = nulls * may_be_null / (nulls.sum() + letters.sum() + 1) + STRAY_RATE * (table.lengths == 1)
+        null_rates = nulls * may_be_null / (nulls.sum() + letters.sum() + 1) + stray_rates
         emissions = (letters + 0.02) * allowed
         emissions *= handicaps * max(1 - null_rates.sum(), 0.05) / (emissions.sum(axis=0) + 1e-9)
-        seen = SoftKey(np.zeros(letters.shape, np.float32), np.zeros(len(nulls), np.float32))
-        count_expected_uses(
+        seen = np.zeros(letters.shape, np.float32), np.zeros(len(nulls), np.float32)
+        likelihood = count_expected_uses(
             table.at,
             spans[turn % parts :: parts].copy() if turn < batches else spans,
-            *markov_chain(problem.model, order),
+            *chain,
             emissions.astype(np.float32),
             null_rates.astype(np.float32),
             *seen,
         )
         step, scale = (STEP, STEP * parts) if turn < batches else (1, 1)
-        letters, nulls = (1 - step) * letters + scale * seen.letters, (1 - step) * nulls + scale * seen.nulls
-    return SoftKey(letters * allowed, nulls * may_be_null)
+        letters, nulls = (1 - step) * letters + scale * seen[0], (1 - step) * nulls + scale * seen[1]
+    return SoftKey(letters * allowed, nulls * may_be_null, likelihood)
 
 
-def harden(problem: Problem, key: SoftKey, order: int | None = None) -> Candidate:
+def harden(problem: Problem, key: SoftKey) -> Candidate:
     """The reading through the assignments that the soft key favours."""
     letters = lane_letters(problem.model)
     uses = np.column_stack([key.letters[:, : len(letters)], key.nulls])
@@ -96,9 +108,7 @@ def harden(problem: Problem, key: SoftKey, order: int | None = None) -> Candidat
     units = np.append(letters, problem.units.null)[columns]
     locks = np.array([(code, unit) for code, units in problem.locks.items() for unit in units])
     lock_counts = key.letters[locks[:, 0]].sum(axis=1) + key.nulls[locks[:, 0]]
-    return problem.divide(
-        np.append(codes, locks[:, 0]), np.append(units, locks[:, 1]), np.append(counts, lock_counts), order
-    )
+    return problem.divide(np.append(codes, locks[:, 0]), np.append(units, locks[:, 1]), np.append(counts, lock_counts))
 
 
 def _lanes(problem: Problem) -> np.ndarray:

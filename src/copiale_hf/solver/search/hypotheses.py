@@ -19,11 +19,16 @@ def list_problems(stream: Stream, design: str, languages: Sequence[str], known: 
         letters = len(load_language(language, False).alphabet) - 1
         for each in _designs(stream, design, known, could_be_simple=stream.distinct <= letters):
             problems += [Problem(stream, each, language, spaced, known) for spaced in (False, True)]
-    return sorted(problems, key=lambda problem: problem.spaced != stream.has_gaps)
+    return sorted(problems, key=lambda problem: (problem.design == TRIPLES, problem.spaced != stream.has_gaps))
 
 
 def _designs(stream: Stream, design: str, known: Mapping[str, Entry], could_be_simple: bool) -> list[Design]:
     polyphones = [code for code, entry in known.items() if len({text.lower() for text in entry.readings}) > 1]
+    letters = [entry.readings for entry in known.values() if entry.kind == "letter"]
+    if len(set(letters)) < len(letters):
+        if design == "simple":
+            raise OptionError("the key gives a letter two codes, which a simple substitution does not have")
+        could_be_simple = False
     is_divided = stream.division == "tokens"
     if design == "polyphonic":
         return [POLYPHONIC]

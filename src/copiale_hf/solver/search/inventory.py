@@ -7,50 +7,75 @@ from .estimation import estimate, soften
 from .problem import Candidate
 from .tables import lane_letters
 
-MOST_ADDITIONS = 12
+MOST_ADDITIONS, TRIES_FOR_A_MISSING_LETTER = 12, 4
 MOST_ROUNDS = 4
+PAIR_TOLL = 0.6
+"""What each use of a pair must gain where its digits could be read singly. A true pair gains about 2; one that only
+fits the text's habits, such as a vowel with the null after it, far less."""
 
 
 def revise_inventory(candidate: Candidate, effort: Effort) -> Candidate:
     problem = candidate.problem
     is_polyphonic = problem.design.name == "polyphonic"
     for _ in range(MOST_ROUNDS):
-        before = candidate.score
+        before = _merit(candidate)
         candidate = _drop_codes(_add_codes(candidate, effort), effort)
         if not is_polyphonic:
             candidate = problem.score(candidate.codes, candidate.units, candidate.tokens, problem.units.everything)
             candidate = problem.divide(candidate.codes, candidate.units, candidate.counts)
-        if candidate.score < before + 2 or effort.halted:
+        if _merit(candidate) < before + 2 or effort.halted:
             break
     return candidate
+
+
+def _merit(candidate: Candidate) -> float:
+    problem = candidate.problem
+    is_longer = problem.table.lengths[candidate.codes] > min(problem.design.lengths)
+    return candidate.score - PAIR_TOLL * candidate.counts[is_longer].sum()
 
 
 def _add_codes(candidate: Candidate, effort: Effort) -> Candidate:
-    """Try the assignments that a softened key makes most use of, each beside the letter's codes and in their place."""
+    """A polyphone's new letter is tried beside its old code and in its place; any other code as a group too."""
     problem = candidate.problem
     is_polyphonic = problem.design.name == "polyphonic"
-    letters = lane_letters(problem.model)
-    wanted = estimate(problem, soften(candidate, 0.1), effort, order=3, batches=0, passes=3).letters[:, : len(letters)]
-    wanted[~problem.is_open] = 0
-    for code, unit in zip(candidate.codes[candidate.counts > 0], candidate.units[candidate.counts > 0], strict=True):
-        wanted[code, letters == unit if is_polyphonic else slice(None)] = 0
-    urgency = wanted / np.sqrt(problem.table.counts[:, None] + 1.0)
-    for index in np.argsort(-urgency, axis=None, kind="stable")[:MOST_ADDITIONS]:
-        code, lane = np.unravel_index(index, wanted.shape)
-        if wanted[code, lane] < 0.5 or effort.halted:
+    for code, letter, count in _proposals(candidate, effort):
+        if effort.halted:
             break
         beside = (candidate.codes != code) | is_polyphonic
-        instead = beside & ((candidate.units != letters[lane]) | ~problem.is_open[candidate.codes])
+        instead = beside & ((candidate.units != letter) | ~problem.is_open[candidate.codes])
         trials = [
             problem.divide(
                 np.append(candidate.codes[kept], code),
-                np.append(candidate.units[kept], letters[lane]),
-                np.append(candidate.counts[kept], 2 * wanted[code, lane]),
+                np.append(candidate.units[kept], letter),
+                np.append(candidate.counts[kept], 2 * count),
             )
             for kept in ([beside, instead] if is_polyphonic else [beside])
         ]
-        candidate = max([candidate, *trials], key=lambda trial: trial.score)
+        trial = trials[0]
+        if not is_polyphonic and trial.counts[trial.codes == code].sum() >= 3:
+            trial = problem.score(trial.codes, trial.units, trial.tokens, problem.units.everything, trial.codes != code)
+            if trial.units[trial.codes == code] != letter:
+                trials.append(problem.divide(trial.codes, trial.units, trial.counts))
+        candidate = max([candidate, *trials], key=_merit)
     return candidate
+
+
+def _proposals(candidate: Candidate, effort: Effort) -> list[tuple[int, int, float]]:
+    """(code, letter, expected uses) that a softened key makes most use of, and the best for each letter it lacks."""
+    problem, used = candidate.problem, candidate.counts > 0
+    letters = lane_letters(problem.model)
+    wanted = estimate(problem, soften(candidate, 0.1), effort, order=3, batches=0, passes=3).letters[:, : len(letters)]
+    wanted[~problem.is_open] = 0
+    for code, unit in zip(candidate.codes[used], candidate.units[used], strict=True):
+        wanted[code, letters == unit if problem.design.name == "polyphonic" else slice(None)] = 0
+    urgency = wanted / np.sqrt(problem.table.counts[:, None] + 1.0)
+    ranked = np.argsort(-urgency, axis=None, kind="stable")[:MOST_ADDITIONS]
+    pairs = [divmod(index, len(letters)) for index in ranked.tolist()]
+    for lane in np.flatnonzero(~np.isin(letters, candidate.units[used])).tolist():
+        pairs += [(code, lane) for code in np.argsort(-urgency[:, lane])[:TRIES_FOR_A_MISSING_LETTER].tolist()]
+    return [
+        (code, letters[lane], wanted[code, lane]) for code, lane in dict.fromkeys(pairs) if wanted[code, lane] > 0.3
+    ]
 
 
 def _drop_codes(candidate: Candidate, effort: Effort) -> Candidate:
@@ -62,5 +87,5 @@ def _drop_codes(candidate: Candidate, effort: Effort) -> Candidate:
         if code not in problem.locks and not effort.halted:
             kept = (candidate.codes != code) | (candidate.units != unit)
             trial = problem.divide(candidate.codes[kept], candidate.units[kept], candidate.counts[kept])
-            candidate = trial if trial.score >= candidate.score else candidate
+            candidate = trial if _merit(trial) >= _merit(candidate) else candidate
     return candidate

@@ -17,7 +17,7 @@ from .restart import read_with
 from .runner import Restart, Runner
 from .stream import Stream
 from .tables import automaton
-from .units import Units
+from .units import Groups, Units
 
 RESTARTS, PROPOSALS = 3, 500_000
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 30.0, 0.5
@@ -56,7 +56,7 @@ def published_restart(
     table = CodeTable(Stream(np.array(symbols, np.int32), names, "characters"), (1, 2), (), with_gaps=False)
     candidates = np.flatnonzero(table.counts >= np.where(table.lengths == 1, 1, FEWEST_USES))
     model = load_language(problem.language, spaced=False, smoothing="witten-bell")
-    units = Units(model, {}, ())
+    units = Units(model, Groups({}, frozenset()), ())
     if len(candidates) <= len(units.letters):
         raise InputError(f"the paper's search needs more than {len(units.letters)} codes that occur three times")
 

@@ -174,24 +174,19 @@ class Problem:
             letters = len(self.units.letters)
             choices = np.arange(letters, 0, -1)[: self.stream.distinct]
             costs[self.units.letters], sharing[1 : self.units.null] = np.log10(choices).mean(), FORBIDDEN
-            sharing[[units[0] for units in self.locks.values() if self._lock_counts[units[0]] > 1]] = 0
         return costs, sharing
-
-    @property
-    def _lock_counts(self) -> np.ndarray:
-        return np.bincount([units[0] for units in self.locks.values()])
 
     def with_stream(self, stream: Stream) -> "Problem":
         return replace(self, stream=stream)
 
-    def divide(self, codes: np.ndarray, units: np.ndarray, counts: np.ndarray, order: int | None = None) -> Candidate:
+    def divide(self, codes: np.ndarray, units: np.ndarray, counts: np.ndarray) -> Candidate:
         """The best reading through these entries, whose `counts` weigh the choice among them."""
         by_code = np.argsort(codes, kind="stable")
         codes, units, counts = codes[by_code], units[by_code].astype(np.int32), counts[by_code] + 0.5
         occasions = np.maximum(np.bincount(units, counts)[units], self.units.rates[units] * counts.sum())
         tokens = np.empty(len(self.table.at), np.int32)
         _, begin = divide(
-            *(automaton(self.model, min(order, self.model.order)) if order else self.automaton),
+            *self.automaton,
             self.units.spellings,
             self.table.at,
             np.searchsorted(codes, np.arange(len(self.table.names) + 1)),

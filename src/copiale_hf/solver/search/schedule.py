@@ -7,7 +7,7 @@ from itertools import chain, cycle, islice, repeat
 
 from ...ciphers import Entry
 from .annealing import Effort
-from .problem import Candidate, Problem
+from .problem import Candidate, Design, Problem
 from .restart import PROMISING_FIT, adopt, restart
 from .runner import Restart, Runner
 from .verdict import judge, shared_share
@@ -51,8 +51,8 @@ def search(problems: Sequence[Problem], runner: Runner, rounds: int = len(LEVELS
             plan = _plan(cold, runner, number, level)
         tasks = [partial(_fresh, problem, runner.effort(index, level)) for index, (problem, level) in enumerate(plan)]
         with closing(runner.run(tasks)) as results:
-            for _ in results:
-                if _is_confirmed(runner) and not runner.cut_short:
+            for _, (following, _level) in zip(results, plan[1:] + plan[:1], strict=False):
+                if not runner.cut_short and _makes_pointless(runner, following):
                     break
         assert runner.best is not None
         if not runner.cut_short and _is_news(runner.best, shared_out):
@@ -88,16 +88,32 @@ def _adopted(problem: Problem, entries: Mapping[str, Entry], effort: Effort) -> 
 
 
 def _share_out(problems: Sequence[Problem], runner: Runner) -> None:
-    """Try the best key in the other languages, with and without word breaks: a kindred one may have found it first."""
+    """Try the best key in the other languages, since a kindred one may have found it first; then in kindred designs."""
     assert runner.best is not None
-    found, entries = runner.best.problem, runner.best.entries
-    kin = [
-        problem
-        for problem in problems
-        if problem is not found
-        and (problem.design == found.design or problem.design.is_substitution and found.design.is_substitution)
-    ]
-    list(runner.run([partial(_adopted, problem, entries, runner.effort(index)) for index, problem in enumerate(kin)]))
+    found = runner.best.problem
+    _offer([each for each in problems if (each.design, each.spaced) == (found.design, found.spaced)], runner)
+    if not runner.cut_short:
+        language = runner.best.problem.language
+        _offer(
+            [each for each in problems if each.language == language and _are_akin(each.design, found.design)], runner
+        )
+
+
+def _offer(problems: Sequence[Problem], runner: Runner) -> None:
+    assert runner.best is not None
+    takers = [problem for problem in problems if problem is not runner.best.problem]
+    tasks = [partial(_adopted, each, runner.best.entries, runner.effort(index)) for index, each in enumerate(takers)]
+    list(runner.run(tasks))
+
+
+def _are_akin(one: Design, other: Design) -> bool:
+    return max(one.lengths) == max(other.lengths) and one.is_substitution == other.is_substitution
+
+
+def _makes_pointless(runner: Runner, following: Problem) -> bool:
+    """Whether the best key so far makes the next restart of a round pointless."""
+    assert runner.best is not None
+    return judge(runner.best) == "solved" and (following is not runner.best.problem or _is_confirmed(runner))
 
 
 def _is_news(best: Candidate, earlier: Candidate | None) -> bool:

@@ -51,7 +51,8 @@ def full_order(model: NgramModel) -> int:
 
 @shared(64)
 def automaton(model: NgramModel, order: int, allows_doubling: bool = True) -> Automaton:
-    scores, next_state = model.automaton(order)
+    # From a copy of the model, which would otherwise keep these tables of twice the size.
+    scores, next_state = NgramModel(model.profile, model.levels[:order], model.spaced, model.smoothing).automaton()
     doubling_costs = np.full(len(model.alphabet), DOUBLED_LETTER_COST * model.profile.collapse_doubles)
     doubling_costs[0] = SECOND_SPACE_COST
     packed = Automaton(np.empty(scores.shape, np.uint32), np.zeros(len(scores), np.int32))

@@ -1,6 +1,7 @@
 """What a code can stand for in a language, and what it costs to say so."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,15 +18,23 @@ LONGEST_WORD = 7
 DOUBLED_LETTER_RATE = 0.03
 
 
+class Groups(NamedTuple):
+    rates: dict[str, float]
+    """A language's commonest pairs, triples and words, and how often each begins at a letter of a text."""
+    words: frozenset[str]
+
+
 class Units:
     """The alphabet, then the null, the unknown word and the doubling sign, then groups and words."""
 
-    def __init__(self, model: NgramModel, groups: dict[str, float], known: Iterable[Entry]) -> None:
+    def __init__(self, model: NgramModel, groups: Groups, known: Iterable[Entry]) -> None:
         self.model = model
         self.null, self.open, self.repeat = range(len(model.alphabet), len(model.alphabet) + 3)
+        rates, words = groups
         spelt = [model.normalize(reading) for entry in known if entry.kind == "letter" for reading in entry.readings]
-        given = dict.fromkeys((text for text in spelt if len(text) > 1 and text not in groups), 0.0)
-        self.texts = [*model.alphabet, "", "?", REPEAT, *groups, *given]
+        given = dict.fromkeys((text for text in spelt if len(text) > 1 and text not in rates), 0.0)
+        self.texts = [*model.alphabet, "", "?", REPEAT, *rates, *given]
+        self.is_word = np.array([text in words for text in self.texts])
         self.numbers = {text: unit for unit, text in enumerate(self.texts)}
 
         self.spellings = np.zeros((len(self.texts), 1 + max(map(len, self.texts))), np.int32)
@@ -35,14 +44,14 @@ class Units:
                 self.spellings[unit, : len(text) + 1] = [len(text), *map(letter_of.__getitem__, text)]
         self.spellings[[self.open, self.repeat], 0] = OPENS, REPEATS
 
-        group_costs = [GROUP_COST + 0.7 * (len(text) - 2) for text in (*groups, *given)]
+        group_costs = [GROUP_COST + 0.7 * (len(text) - 2) for text in (*rates, *given)]
         self.costs = np.array([*-model.dense(1), NULL_COST, OPEN_COST, REPEAT_COST, *group_costs])
-        self.rates = np.array([0.0] * self.null + [1.0, 1.0, DOUBLED_LETTER_RATE, *groups.values(), *given.values()])
+        self.rates = np.array([0.0] * self.null + [1.0, 1.0, DOUBLED_LETTER_RATE, *rates.values(), *given.values()])
         """How often the scribe could use each unit, for each code written; 0 where there is no choice."""
         self.letters = np.arange(0 if model.spaced else 1, self.null, dtype=np.int32)
         signs = [self.null, self.open] + [self.repeat] * (not model.profile.collapse_doubles)
         first_group = self.repeat + 1
-        self.everything = np.array([*self.letters, *signs, *range(first_group, first_group + len(groups))], np.int32)
+        self.everything = np.array([*self.letters, *signs, *range(first_group, first_group + len(rates))], np.int32)
 
     def of(self, entry: Entry) -> list[int]:
         """The units of a key's entry: several for a polyphone."""
@@ -59,8 +68,7 @@ class Units:
 
 
 @shared(16)
-def common_groups(spaced_model: NgramModel) -> dict[str, float]:
-    """The commonest pairs, triples and words of a language, each with its share of the letters of a text."""
+def common_groups(spaced_model: NgramModel) -> Groups:
     scores, next_state = spaced_model.automaton(min(spaced_model.order, 4))
     groups: dict[str, float] = {}
     words: dict[str, float] = {}
@@ -76,4 +84,5 @@ def common_groups(spaced_model: NgramModel) -> dict[str, float]:
                 words.update(zip(texts, (10 ** (totals + scores[states, 0])).tolist(), strict=True))
             elif not is_word:
                 groups.update(zip(texts[: COMMONEST_GROUPS.get(length, 0)], (10**totals).tolist(), strict=False))
-    return {word: words[word] for word in sorted(words, key=words.__getitem__)[-COMMONEST_WORDS:]} | groups
+    commonest = sorted(words, key=words.__getitem__)[-COMMONEST_WORDS:]
+    return Groups({word: words[word] for word in commonest} | groups, frozenset(commonest))
