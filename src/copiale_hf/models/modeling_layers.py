@@ -37,8 +37,8 @@ class ConvBlock(nn.Module):
             return output, widths
         if output.requires_grad:
             output = output.clone()
-        for line, width in zip(output, widths.tolist(), strict=True):
-            line[..., width:] = 0
+        for line, width in enumerate(widths.tolist()):
+            output[line, ..., width:] = 0
         return output, widths
 
 
