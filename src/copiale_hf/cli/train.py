@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .console import emit
+from .console import emit, tell
 
 
 def command(
@@ -13,7 +13,7 @@ def command(
         typer.Argument(
             metavar="[RECIPE] [SETTING=VALUE]...",
             help="A YAML file or a shipped recipe (crnn, seq2seq, did; each also with -paper or -shipped), "
-            "then overrides such as steps=500 data=my-lines output=runs/mine.",
+            "then overrides such as steps=500 data=my-lines output=runs/mine push_to_hub=ORG/NAME.",
         ),
     ] = None,
 ) -> None:
@@ -24,6 +24,9 @@ def command(
     name = words.pop(0) if words and "=" not in words[0] else DEFAULT_RECIPE
     recipe = load_recipe(name, words)
 
-    from ..training.running import train
+    from ..hub.pushing_runs import pushing_afterwards
 
-    emit(str(train(recipe)))
+    with pushing_afterwards(recipe, tell):
+        from ..training.running import train
+
+        emit(str(train(recipe)))
