@@ -8,7 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from ..ciphers import parse_transcription
 from ..language import load_language
-from .search.problem import Candidate, Problem
+from .search.candidate import Candidate
+from .search.problem import Problem
 from .search.runner import Restart, Runner
 from .search.schedule import search
 from .search.stream import Stream

@@ -1,6 +1,6 @@
 """What `solve` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,10 @@ from ..ciphers import REPEAT, Entry, Key, Transcription
 from .controls import Control
 from .decryption import decrypt
 from .reporting import render_report, restart_table
+from .search.candidate import Candidate
 from .search.runner import Restart
 from .search.stream import Stream
-from .search.verdict import Verdict
+from .search.verdict import Verdict, agree
 from .statistics import Statistics, describe
 
 
@@ -98,5 +99,27 @@ class Solution:
         return f"<Solution: {self.verdict}, {self.design}, {self.language}, {len(self.assignments)} codes>"
 
 
-def plaintext_of(entry: Entry) -> str:
-    return REPEAT if entry.kind == "repeat" else "|".join(entry.readings)
+def list_assignments(
+    best: Candidate, entries: Mapping[str, Entry], known: Mapping[str, Entry], restarts: Sequence[Restart]
+) -> tuple[Assignment, ...]:
+    def hypothesis(candidate: Candidate) -> tuple[object, ...]:
+        return candidate.problem.language, candidate.problem.design.lengths
+
+    peers = [
+        each.candidate for each in restarts if each.is_independent and hypothesis(each.candidate) == hypothesis(best)
+    ]
+    confidence: dict[str, float] = {}
+    for number, value in zip(best.codes, best.problem.confidence(best).tolist(), strict=True):
+        code = best.problem.table.names[number]
+        confidence[code] = min(value, confidence.get(code, 1.0))
+    return tuple(
+        Assignment(
+            code,
+            REPEAT if entry.kind == "repeat" else "|".join(entry.readings),
+            best.uses.get(code, 0),
+            1.0 if code in known else sum(agree(entry, peer.entries.get(code)) for peer in peers) / max(len(peers), 1),
+            confidence.get(code, 1.0),
+            code in known,
+        )
+        for code, entry in entries.items()
+    )

@@ -1,25 +1,26 @@
 """Breaking a cipher whose key is unknown."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-from ..ciphers import SPACE, Entry, Key, Transcription
+from ..ciphers import SPACE, Key, Transcription
 from ..errors import InputError, LimitError, OptionError
 from ..files import StrPath
 from ..language import SHIPPED_LANGUAGES
 from .controls import run_controls
 from .decryption import KeySource, as_key, as_transcription
+from .search.candidate import Candidate
 from .search.conclusion import conclude
 from .search.hypotheses import DESIGNS, list_problems, name_design
-from .search.problem import Candidate
-from .search.runner import Progress, Restart, Runner
+from .search.paper import search_as_published
+from .search.runner import Progress, Runner, stopping_on_interrupt
 from .search.schedule import search, warm_up
 from .search.stream import Stream
-from .search.verdict import agree, evidence, judge
-from .solution import Assignment, Solution, plaintext_of
+from .search.verdict import evidence, judge
+from .solution import Solution, list_assignments
 
 MAX_SYMBOLS, MAX_DISTINCT, MAX_THREADS = 200_000, 2_000, 256
 SEARCHED_SYMBOLS = 12_000
@@ -67,17 +68,17 @@ def solve(
     )
 
     warm_up(problems)
-    start_runner = partial(Runner, seed, threads, seconds, stop or Event())
-    runner = start_runner(progress)
-    if preset == "paper":
-        from .search.paper import search_as_published
-
-        restarts = search_as_published(next(each for each in problems if not each.spaced), transcriptions, runner)
-        found = best = max(restarts, key=lambda each: each.score).candidate
-    else:
-        found = search(problems, runner)
-        best = conclude(stream, found)
-    search_seconds = runner.elapsed
+    stop = stop or Event()
+    start_runner = partial(Runner, seed, threads, seconds, stop)
+    with stopping_on_interrupt(stop):
+        runner = start_runner(progress)
+        if preset == "paper":
+            found = best = search_as_published(problems, transcriptions, runner)
+        else:
+            found = search(problems, runner)
+            best = conclude(stream, found)
+        search_seconds = runner.elapsed
+        checks = run_controls(found, seed, start_runner) if controls else []
 
     entries = best.entries | {code: known[code] for code in (*given.entries, *best.entries) if code in known}
     open_codes = {code: best.uses[code] for code, entry in entries.items() if entry.kind == "unknown"}
@@ -86,9 +87,9 @@ def solve(
     name = best.problem.language
     return Solution(
         cipher_key=Key(read, headers={"LANGUAGE": name.upper() if name in SHIPPED_LANGUAGES else name}),
-        assignments=_assignments(best, read, known, runner.restarts),
+        assignments=list_assignments(best, read, known, runner.restarts),
         open_codes=open_codes,
-        design=name_design(best.problem, best.entries) if design == "auto" else design,
+        design=name_design(best) if design == "auto" else design,
         language=name,
         score=(best.likelihood - best.key_cost) / stream.length,
         verdict=judge(best),
@@ -99,7 +100,7 @@ def solve(
         seed=seed,
         warnings=(*(warning for each in transcriptions for warning in each.warnings), *_unplaced_cribs(best)),
         restarts=tuple(runner.restarts),
-        controls=tuple(run_controls(found, seed, start_runner)) if controls else (),
+        controls=tuple(checks),
         transcriptions=transcriptions,
         stream=stream,
     )
@@ -141,31 +142,6 @@ def _checked_stream(transcriptions: Sequence[Transcription], cribs: Sequence[str
             "if they are words or runs of digits, use `--symbols characters`"
         )
     return stream
-
-
-def _assignments(
-    best: Candidate, entries: Mapping[str, Entry], known: Mapping[str, Entry], restarts: Sequence[Restart]
-) -> tuple[Assignment, ...]:
-    def hypothesis(candidate: Candidate) -> tuple[object, ...]:
-        return candidate.problem.language, candidate.problem.spaced, candidate.problem.design.lengths
-
-    peers = [
-        each.candidate for each in restarts if each.is_independent and hypothesis(each.candidate) == hypothesis(best)
-    ]
-    confidence = {
-        best.problem.table.names[code]: value for code, value in zip(best.codes, best.confidence, strict=True)
-    }
-    return tuple(
-        Assignment(
-            code,
-            plaintext_of(entry),
-            best.uses.get(code, 0),
-            1.0 if code in known else sum(agree(entry, peer.entries.get(code)) for peer in peers) / max(len(peers), 1),
-            float(confidence.get(code, 1.0)),
-            code in known,
-        )
-        for code, entry in entries.items()
-    )
 
 
 def _unplaced_cribs(best: Candidate) -> list[str]:

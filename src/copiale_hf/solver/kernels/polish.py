@@ -5,6 +5,7 @@ import numpy as np
 from .automaton import COST_STEP, OPENS, read_unit
 from .lanes import kernel
 
+MOST_SWEEPS = 10
 GIVE_UP_AT = 8.0
 GIVE_UP_SLACK = 3.0
 """A trial ends once it is GIVE_UP_AT + GIVE_UP_SLACK * sqrt(uses tried) behind."""
@@ -39,13 +40,13 @@ def polish(
     units: np.ndarray,
     free: np.ndarray,
     options: np.ndarray,
-    sweeps: int,
+    may_change: bool,
     confidence: np.ndarray,
 ) -> float:
-    """Give each `free` token its best unit among `options`, until none changes or `sweeps` are done.
+    """Give each `free` token its best unit among `options`, until none changes. Without `may_change`, only weigh them.
 
     Returns the log10 probability of the reading and of the choices of units and homophones, without the key's cost.
-    `confidence` receives the probability of each free token's unit, given the rest of the key.
+    `confidence` receives the probability of the unit that each free token had, given the rest of the key.
     """
     counts = np.zeros(len(units), np.int64)
     first_use, next_use = np.zeros(len(units), np.int64), np.zeros(len(tokens), np.int64)
@@ -67,7 +68,7 @@ def polish(
                 if tokens[at] >= 0:
                     state, cost = read_unit(cells, last_letters, spellings, states[at], units[tokens[at]])
                 states[at + 1], costs[at + 1] = state, costs[at] + cost
-        if settled == len(free) or turn == sweeps * len(free):
+        if settled == len(free) or turn == MOST_SWEEPS * len(free):
             break
         token = free[turn % len(free)]
         turn += 1
@@ -102,7 +103,9 @@ def polish(
                 best, best_gain, odds = unit, gain, odds * 10 ** (best_gain - gain) + 1
             else:
                 odds += 10 ** (gain - best_gain)
-        units[token], confidence[token] = best, 1 / odds
+        confidence[token] = 10**-best_gain / odds
+        best = best if may_change else old
+        units[token] = best
         uses[best] += count
         homophones[best] += 1
         stale = best != old

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..kernels.gibbs import sample_letters
-from .problem import Candidate
+from .candidate import Candidate
 from .tables import lane_letters, lane_prior, sampling_tables
 
 FEWEST_SAMPLED, SAMPLED_FOR_A_CODE = 1000, 25

@@ -1,10 +1,8 @@
 """From the best candidate of a search to the key that is reported."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from .problem import Candidate
+from .candidate import Candidate
 from .restart import PROMISING_FIT, read_with
 from .stream import Stream
 
@@ -38,5 +36,5 @@ def _withdraw_guesses(candidate: Candidate) -> Candidate:
         if support < LEAST_SUPPORT + tolls[entry] * candidate.counts[entry]:
             if problem.design.is_substitution:
                 trial = problem.score(trial.codes, trial.units, trial.tokens, units.letters, others)
-            candidate = replace(trial, confidence=np.where(others, candidate.confidence, trial.confidence))
+            candidate = trial
     return candidate

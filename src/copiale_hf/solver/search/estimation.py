@@ -7,7 +7,8 @@ import numpy as np
 from ..kernels.forward_backward import count_expected_uses
 from ..kernels.lanes import WIDTH
 from .annealing import Effort
-from .problem import Candidate, Problem
+from .candidate import Candidate
+from .problem import Problem
 from .tables import lane_letters, lane_prior, markov_chain
 
 BATCH_SYMBOLS = 600

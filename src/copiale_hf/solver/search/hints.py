@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from .annealing import Effort, anneal
-from .problem import Candidate
+from .candidate import Candidate
 from .stream import Hint
 
 CRIB_PLACES, GLOSS_PLACES = 6, 2

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from ...ciphers import Entry
 from ...errors import InputError, OptionError
 from ...language import load_language
+from .candidate import Candidate
 from .problem import Design, Problem
 from .stream import Stream
 
 DESIGNS = ("auto", "simple", "homophonic", "fixed", "variable", "polyphonic")
 SIMPLE, HOMOPHONIC, POLYPHONIC = Design("simple"), Design("homophonic"), Design("polyphonic")
 VARIABLE, PAIRS, TRIPLES = Design("variable", (1, 2)), Design("fixed", (2,)), Design("fixed", (3,))
+STRAY_SHARE = 0.02
 
 
 def list_problems(stream: Stream, design: str, languages: Sequence[str], known: Mapping[str, Entry]) -> list[Problem]:
@@ -19,7 +23,8 @@ def list_problems(stream: Stream, design: str, languages: Sequence[str], known: 
         letters = len(load_language(language, False).alphabet) - 1
         for each in _designs(stream, design, known, could_be_simple=stream.distinct <= letters):
             problems += [Problem(stream, each, language, spaced, known) for spaced in (False, True)]
-    return sorted(problems, key=lambda problem: (problem.design == TRIPLES, problem.spaced != stream.has_gaps))
+            problems += [Problem(stream, each, language, True, known, ignores_gaps=True)] * stream.has_gaps
+    return sorted(problems, key=lambda each: (each.design == TRIPLES, not each.heeds_gaps, each.spaced))
 
 
 def _designs(stream: Stream, design: str, known: Mapping[str, Entry], could_be_simple: bool) -> list[Design]:
@@ -35,9 +40,10 @@ def _designs(stream: Stream, design: str, known: Mapping[str, Entry], could_be_s
     if design in ("fixed", "variable"):
         return [HOMOPHONIC] if is_divided else [VARIABLE] if design == "variable" else [PAIRS, TRIPLES]
     if not stream.is_digits:
+        undivided = [VARIABLE, PAIRS] * stream.is_mostly_numerals
         if design == "auto":
-            return [HOMOPHONIC] + [SIMPLE] * could_be_simple + [POLYPHONIC] * (len(polyphones) > 1)
-        return [Design(design)]
+            return [HOMOPHONIC] + [SIMPLE] * could_be_simple + [POLYPHONIC] * (len(polyphones) > 1) + undivided
+        return [Design(design), *undivided]
     undivided = [Design(design.replace("auto", "homophonic"))] if is_divided else [VARIABLE, PAIRS, TRIPLES]
     return undivided + [POLYPHONIC] * (design == "auto")
 
@@ -69,12 +75,16 @@ def _able_to_spell(languages: Sequence[str], stream: Stream, known: Mapping[str,
     return able
 
 
-def name_design(problem: Problem, entries: Mapping[str, Entry]) -> str:
-    """The narrowest design that the key has."""
+def name_design(candidate: Candidate) -> str:
+    """The narrowest design that the key has, but for stray codes."""
+    problem = candidate.problem
     if problem.design.name == "polyphonic":
         return "polyphonic"
-    letters = {code: entry.readings for code, entry in entries.items() if entry.kind == "letter"}
-    lengths = {problem.table.lengths[problem.table.numbers[code]] for code in letters}
+    is_letter = (candidate.units > 0) & (candidate.units < problem.units.null)
+    codes, units, counts = candidate.codes[is_letter], candidate.units[is_letter], candidate.counts[is_letter]
+    strays = STRAY_SHARE * counts.sum()
+    lengths = set(np.flatnonzero(np.bincount(problem.table.lengths[codes], counts) > strays))
     if lengths - {1}:
         return "fixed" if len(lengths) == 1 else "variable"
-    return "simple" if len(set(letters.values())) == len(letters) else "homophonic"
+    by_first_codes = sum(counts[units == unit].max() for unit in set(units))
+    return "simple" if counts.sum() - by_first_codes <= strays else "homophonic"

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .annealing import Effort
+from .candidate import Candidate
 from .estimation import estimate, soften
-from .problem import Candidate
 from .tables import lane_letters
 
 MOST_ADDITIONS, TRIES_FOR_A_MISSING_LETTER = 12, 4

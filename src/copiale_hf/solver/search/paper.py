@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...language import load_language
 from ..kernels.automaton import CUT
 from ..kernels.paper_annealing import INACTIVE, anneal_slots
 from .annealing import Effort
+from .candidate import Candidate
 from .codes import CodeTable
 from .problem import Problem
 from .restart import read_with
@@ -30,9 +32,9 @@ def retained_fragments(transcriptions: Sequence[Transcription]) -> list[list[str
     """The digits, cut at unreadable ones, at those with a dot or comma above, and at the ends of pages."""
     fragments: list[list[str]] = []
     for transcription in transcriptions:
-        for run in transcription.runs():
+        for _, symbols in groupby(transcription.symbols, key=lambda symbol: symbol.page):
             fragments.append([])
-            for symbol in transcription.symbols[run.start : run.stop]:
+            for symbol in symbols:
                 if symbol.unreadable or CUTTING_MARKS.intersection(symbol.marks):
                     fragments.append([])
                 else:
@@ -40,10 +42,12 @@ def retained_fragments(transcriptions: Sequence[Transcription]) -> list[list[str
     return [fragment for fragment in fragments if fragment]
 
 
-def search_as_published(problem: Problem, transcriptions: Sequence[Transcription], runner: Runner) -> list[Restart]:
-    fragments = retained_fragments(transcriptions)
+def search_as_published(
+    problems: Sequence[Problem], transcriptions: Sequence[Transcription], runner: Runner
+) -> Candidate:
+    problem, fragments = next(each for each in problems if not each.spaced), retained_fragments(transcriptions)
     tasks = [partial(published_restart, problem, fragments, runner.effort(number)) for number in range(RESTARTS)]
-    return list(runner.run(tasks))
+    return max(runner.run(tasks), key=lambda each: each.score).candidate
 
 
 def published_restart(

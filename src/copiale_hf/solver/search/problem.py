@@ -12,13 +12,13 @@ from ...language import NgramModel, load_language
 from ..kernels.automaton import SKIP
 from ..kernels.beam import divide
 from ..kernels.polish import polish
+from .candidate import SKIP_COST, Candidate
 from .chance import chance_score, homophone_score
 from .codes import CodeTable
 from .stream import Hint, Stream
 from .tables import Automaton, automaton, full_order, log_gamma
 from .units import Units, common_groups
 
-SKIP_COST = 3.0
 BEAM_WIDTH, BEAM_MARGIN = 16, 6.0
 FORBIDDEN = 1000.0
 MOST_GLOSSES = 8
@@ -35,75 +35,28 @@ class Design(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """A key, as entries of a code and a unit, with its reading of the cipher."""
-
-    problem: "Problem"
-    codes: np.ndarray
-    units: np.ndarray
-    tokens: np.ndarray
-    """The cipher as a run of entries, CUTs and SKIPs."""
-    counts: np.ndarray
-    confidence: np.ndarray
-    likelihood: float
-    """Of the cipher, given the key."""
-    key_cost: float
-    hint_bonus: float
-
-    @property
-    def score(self) -> float:
-        return self.likelihood - self.key_cost + self.hint_bonus
-
-    @cached_property
-    def gain(self) -> float:
-        """How much likelier the key makes the cipher than the frequencies of its symbols or codes do."""
-        problem = self.problem
-        by_codes = chance_score(self.counts[self.counts > 0]) - SKIP_COST * np.count_nonzero(self.tokens == SKIP)
-        return self.likelihood - float(max(by_codes - problem.gap_cost, problem.chance_score))
-
-    @property
-    def fit(self) -> float:
-        """The gain for each code, as a share of a letter's entropy. Real text gives 0.2 to 0.4."""
-        # A polyphone hides about half of what the language could tell.
-        visible = 0.5 if self.problem.design.name == "polyphonic" else 1.0
-        return self.gain / max(int(self.counts.sum()), 1) / (visible * self.problem.letter_entropy)
-
-    @cached_property
-    def uses(self) -> dict[str, int]:
-        counts = np.bincount(self.codes, self.counts)
-        return {self.problem.table.names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
-
-    @cached_property
-    def entries(self) -> dict[str, Entry]:
-        """The codes that the reading uses, a polyphone's commonest letter first."""
-        units_of: dict[int, list[int]] = {}
-        for entry in np.argsort(-self.counts, kind="stable")[: np.count_nonzero(self.counts)]:
-            units_of.setdefault(self.codes[entry], []).append(self.units[entry])
-        return {self.problem.table.names[code]: self.problem.units.entry(units) for code, units in units_of.items()}
-
-    @cached_property
-    def reading(self) -> str:
-        """The plaintext in the model's spelling, without the unknown words."""
-        units = self.problem.units
-        pieces = [""]
-        for unit in self.units[self.tokens[self.tokens >= 0]].tolist():
-            if unit != units.null and unit != units.open:
-                pieces.append(pieces[-1][-1:] if unit == units.repeat else units.texts[unit])
-        return "".join(pieces)
-
-
-@dataclass(frozen=True, eq=False)
 class Problem:
     stream: Stream
     design: Design
     language: str
     spaced: bool
     known: Mapping[str, Entry]
+    ignores_gaps: bool = False
+    """Whether a spaced model passes over the transcription's word gaps, which may be accidents of the pen."""
+
+    @property
+    def form(self) -> tuple[Design, bool, bool]:
+        """The hypothesis, without its language."""
+        return self.design, self.spaced, self.ignores_gaps
+
+    @property
+    def heeds_gaps(self) -> bool:
+        return self.spaced and self.stream.has_gaps and not self.ignores_gaps
 
     @property
     def starts_cold(self) -> bool:
         """In digits, a null does the work of an unknown word break; a key found in that way is tried with spaces."""
-        return self.design.is_substitution or not self.spaced or self.stream.has_gaps
+        return self.design.is_substitution or not self.spaced or self.heeds_gaps
 
     @cached_property
     def model(self) -> NgramModel:
@@ -119,7 +72,7 @@ class Problem:
 
     @cached_property
     def table(self) -> CodeTable:
-        return CodeTable(self.stream, self.design.lengths, self.known, with_gaps=self.spaced)
+        return CodeTable(self.stream, self.design.lengths, self.known, with_gaps=self.heeds_gaps)
 
     @cached_property
     def locks(self) -> dict[int, list[int]]:
@@ -157,7 +110,7 @@ class Problem:
 
     @cached_property
     def gap_cost(self) -> float:
-        """A model without spaces pays for the known word breaks as if they fell by chance."""
+        """Word gaps that are passed over are paid for as if they fell by chance."""
         gaps = len(self.stream.symbols) - len(self.table.symbols)
         return -chance_score(np.array([gaps, self.stream.length])) if gaps else 0.0
 
@@ -210,8 +163,36 @@ class Problem:
         """The candidate for this reading; with `options`, after each entry not `pinned` has taken the best of them."""
         counts = np.bincount(tokens[tokens >= 0], minlength=len(codes))
         used = counts > 0
-        free = np.flatnonzero(used & self.is_open[codes] & (True if pinned is None else ~pinned))
-        units, confidence = units.astype(np.int32), np.ones(len(codes))
+        units = units.astype(np.int32)
+        is_free = used & self.is_open[codes] & (True if pinned is None else ~pinned) & (options is not None)
+        likelihood, _ = self._polish(tokens, units, counts, is_free, self.units.letters if options is None else options)
+        likelihood += homophone_score(counts[used], self.evenness)
+        likelihood -= SKIP_COST * int(np.count_nonzero(tokens == SKIP)) + self.gap_cost
+        # Naming a code takes about one digit a symbol.
+        naming_cost = 0.0 if self.design.is_substitution else float(self.table.lengths[codes[used]].sum())
+        key_cost = float(self._costs[0][units[used]].sum()) + naming_cost
+        candidate = Candidate(self, codes, units, tokens, counts, likelihood, key_cost, naming_cost)
+        if not self.hints:
+            return candidate
+        bonus = sum(self._bonus(hint) for hint in self.hints if hint.text in candidate.reading)
+        return replace(candidate, hint_bonus=bonus)
+
+    def confidence(self, candidate: Candidate) -> np.ndarray:
+        """The probability of each entry's unit, given the division and the rest of the key."""
+        is_free = (candidate.counts > 0) & self.is_open[candidate.codes]
+        reading = candidate.tokens, candidate.units.copy(), candidate.counts
+        return self._polish(*reading, is_free, self.units.everything, may_change=False)[1]
+
+    def _polish(
+        self,
+        tokens: np.ndarray,
+        units: np.ndarray,
+        counts: np.ndarray,
+        is_free: np.ndarray,
+        options: np.ndarray,
+        may_change: bool = True,
+    ) -> tuple[float, np.ndarray]:
+        free, confidence = np.flatnonzero(is_free), np.ones(len(units))
         costs, sharing = self._costs
         likelihood = polish(
             *self.automaton,
@@ -224,20 +205,11 @@ class Problem:
             tokens,
             units,
             free[np.argsort(-counts[free], kind="stable")],
-            self.units.letters if options is None else options,
-            0 if options is None else 10,
+            options,
+            may_change,
             confidence,
         )
-        likelihood += homophone_score(counts[used], self.evenness)
-        likelihood -= SKIP_COST * np.count_nonzero(tokens == SKIP) + self.gap_cost
-        key_cost = costs[units[used]].sum()
-        if not self.design.is_substitution:
-            key_cost += self.table.lengths[codes[used]].sum()  # naming a code takes about one digit a symbol
-        candidate = Candidate(self, codes, units, tokens, counts, confidence, float(likelihood), float(key_cost), 0.0)
-        if not self.hints:
-            return candidate
-        bonus = sum(self._bonus(hint) for hint in self.hints if hint.text in candidate.reading)
-        return replace(candidate, hint_bonus=bonus)
+        return float(likelihood), confidence
 
     def _bonus(self, hint: Hint) -> float:
         """Text that is known to be there need not be paid for; interlinear text is trusted half as far."""

@@ -7,15 +7,18 @@ import numpy as np
 
 from ...ciphers import Entry
 from .annealing import Effort, anneal, scrambled
+from .candidate import Candidate
 from .estimation import estimate, estimate_afresh, harden, soften
 from .hints import apply_hints
 from .inventory import revise_inventory
-from .problem import Candidate, Problem
+from .problem import Problem
 
 PROMISING_FIT = 0.08
 """Below this a key is noise, and the costly last steps are spared."""
 EXTRAS_COST = 4.0
 """What a substitution must gain before it is believed to have any units besides letters."""
+USES_FOR_A_SYLLABLE = 10
+"""With fewer uses of the mean code, syllables fit anything."""
 TOKENS_SWEPT = 200_000
 """At level 0; three times as many at each level above."""
 
@@ -24,7 +27,7 @@ def restart(problem: Problem, effort: Effort) -> Candidate:
     if problem.design.name == "polyphonic":
         return _finish(harden(problem, estimate_afresh(problem, effort)), effort)
     if not problem.design.is_substitution:
-        return _finish(_divide_and_solve(problem, effort), effort)
+        return _finish(_with_syllables(_divide_and_solve(problem, effort), effort), effort)
     # Sampling knows only letters. Estimation finds frequent nulls too, but needs a long text.
     if effort.level and problem.stream.length > 12 * problem.stream.distinct and effort.rng.random() < 0.35:
         found = _divide_and_solve(problem, effort)
@@ -35,7 +38,7 @@ def restart(problem: Problem, effort: Effort) -> Candidate:
         # Where codes are rare, the highest order alone places the last letters best.
         exact = anneal(candidate, effort, 30 * 2**effort.level, order, (1.6, 1.0), pinned, blended=False)
         candidate = max(candidate, exact, key=_score)
-    return _finish(candidate, effort, pinned)
+    return _finish(_with_syllables(candidate, effort, pinned), effort, pinned)
 
 
 def adopt(problem: Problem, entries: Mapping[str, Entry], effort: Effort) -> Candidate:
@@ -106,6 +109,18 @@ def _with_hints(candidate: Candidate, effort: Effort) -> tuple[Candidate, np.nda
     """Interlinear plaintext is tried only while the cipher does not read by itself."""
     reads = _reads(candidate)
     return apply_hints(candidate, effort, [hint for hint in candidate.problem.hints if hint.is_crib or not reads])
+
+
+def _with_syllables(candidate: Candidate, effort: Effort, pinned: np.ndarray | None = None) -> Candidate:
+    """Where many codes are syllables, single letters never read, but they bring the key near enough to climb."""
+    problem = candidate.problem
+    codes = np.count_nonzero(candidate.counts)
+    has_room = 2 * len(problem.units.letters) < codes < candidate.counts.sum() / USES_FOR_A_SYLLABLE
+    if not effort.level or not has_room or effort.halted or _reads(candidate):
+        return candidate
+    # Nulls and unknown words would take every code that does not fit yet.
+    kept = (candidate.units == problem.units.null) | (False if pinned is None else pinned)
+    return problem.score(candidate.codes, candidate.units, candidate.tokens, problem.units.letters_and_groups, kept)
 
 
 def _finish(candidate: Candidate, effort: Effort, pinned: np.ndarray | None = None) -> Candidate:

@@ -1,15 +1,17 @@
 """Running restarts on several threads, with results that do not depend on how many."""
 
+import signal
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Event
+from threading import Event, current_thread, main_thread
 
 import numpy as np
 
 from .annealing import Effort
-from .problem import Candidate
+from .candidate import Candidate
 
 POLL_SECONDS = 0.1
 WINDING_DOWN = 0.04
@@ -77,15 +79,12 @@ class Runner:
         try:
             for future in futures:
                 while not future.done():
-                    try:
-                        if self._must_end():
-                            self._halt[0] = True
-                            for waiting in futures[1:]:
-                                waiting.cancel()
-                        if not future.cancelled() and not wait([future], self._patience()).done:
-                            self._report()
-                    except KeyboardInterrupt:
-                        self.stop.set()
+                    if self._must_end():
+                        self._halt[0] = True
+                        for waiting in futures[1:]:
+                            waiting.cancel()
+                    if not future.cancelled() and not wait([future], self._patience()).done:
+                        self._report()
                 if not future.cancelled():
                     yield self._record(future.result())
             self._must_end()
@@ -116,3 +115,21 @@ class Runner:
             best, problem = self.best, self.best.problem
             counts = len(self.restarts), self.elapsed
             self.progress(Progress(best.reading, best.score, problem.language, problem.design.name, *counts))
+
+
+@contextmanager
+def stopping_on_interrupt(stop: Event) -> Iterator[None]:
+    """The first Ctrl-C sets `stop`; a second one interrupts as usual."""
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def handle(*_: object) -> None:
+        stop.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -7,7 +7,8 @@ from itertools import chain, cycle, islice, repeat
 
 from ...ciphers import Entry
 from .annealing import Effort
-from .problem import Candidate, Design, Problem
+from .candidate import Candidate
+from .problem import Design, Problem
 from .restart import PROMISING_FIT, adopt, restart
 from .runner import Restart, Runner
 from .verdict import judge, shared_share
@@ -73,7 +74,7 @@ def _plan(problems: list[Problem], runner: Runner, number: int, level: int) -> l
         return [(problem, level) for problem in islice(cycle(ranked), max(ROUND, len(ranked)))]
     leading = [ranked[rank % len(ranked)] for rank in RANKS]
     # A wrong design can lead until the right one has had a lucky start, so each design's best stays in the race.
-    best_of_design = {(problem.design, problem.spaced): problem for problem in reversed(ranked)}
+    best_of_design = {problem.form: problem for problem in reversed(ranked)}
     others = [problem for problem in best_of_design.values() if problem not in leading]
     others += islice(cycle(ranked), 2 * number, 2 * number + 2)
     return [(problem, level if problem is ranked[0] else 1) for problem in leading + others]
@@ -91,7 +92,7 @@ def _share_out(problems: Sequence[Problem], runner: Runner) -> None:
     """Try the best key in the other languages, since a kindred one may have found it first; then in kindred designs."""
     assert runner.best is not None
     found = runner.best.problem
-    _offer([each for each in problems if (each.design, each.spaced) == (found.design, found.spaced)], runner)
+    _offer([each for each in problems if each.form == found.form], runner)
     if not runner.cut_short:
         language = runner.best.problem.language
         _offer(

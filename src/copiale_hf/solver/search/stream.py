@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ...ciphers import SPACE, Transcription
 from ..kernels.automaton import CUT
@@ -15,6 +16,7 @@ GAP = 0
 """The number of the symbol that stands for a known word break."""
 MOST_DIGITS = 13
 """A cipher that is written almost wholly with this many symbols or fewer has too few for one a letter."""
+REPEATED_STRETCH = 14
 
 
 class Hint(NamedTuple):
@@ -75,7 +77,17 @@ class Stream:
     def fragments(self) -> np.ndarray:
         return fragments_of(self.symbols)
 
-    @property
+    @cached_property
+    def novel_share(self) -> float:
+        """The share of the text that does not repeat an earlier stretch. A repetition proves nothing more."""
+        symbols = self.symbols[self.symbols > GAP]
+        if len(symbols) <= REPEATED_STRETCH:
+            return 1.0
+        windows = np.ascontiguousarray(sliding_window_view(symbols, REPEATED_STRETCH))
+        distinct = len(np.unique(windows.view(f"V{windows.itemsize * REPEATED_STRETCH}")))
+        return (distinct + REPEATED_STRETCH - 1) / len(symbols)
+
+    @cached_property
     def has_gaps(self) -> bool:
         return bool((self.symbols == GAP).any())
 
@@ -87,6 +99,12 @@ class Stream:
             digit = name[0] if self.division == "characters" else name
             bare[digit] = bare.get(digit, 0) + count
         return self.length > 4 * MOST_DIGITS and sum(sorted(bare.values())[-MOST_DIGITS:]) >= 0.985 * self.length
+
+    @property
+    def is_mostly_numerals(self) -> bool:
+        """Whether it could be undivided digits with other signs among them."""
+        numerals = self.counts[[name[0].isdigit() for name in self.names]].sum()
+        return self.division == "characters" and bool(numerals > 0.6 * self.length > 4 * MOST_DIGITS)
 
     def part(self, start: int, stop: int) -> "Stream":
         symbols = self.symbols[start:stop]

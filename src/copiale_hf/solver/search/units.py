@@ -51,7 +51,8 @@ class Units:
         self.letters = np.arange(0 if model.spaced else 1, self.null, dtype=np.int32)
         signs = [self.null, self.open] + [self.repeat] * (not model.profile.collapse_doubles)
         first_group = self.repeat + 1
-        self.everything = np.array([*self.letters, *signs, *range(first_group, first_group + len(rates))], np.int32)
+        self.letters_and_groups = np.array([*self.letters, *range(first_group, first_group + len(rates))], np.int32)
+        self.everything = np.array([*self.letters_and_groups, *signs], np.int32)
 
     def of(self, entry: Entry) -> list[int]:
         """The units of a key's entry: several for a polyphone."""

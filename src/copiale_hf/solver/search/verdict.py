@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from ...ciphers import Entry
-from .chance import novel_share
-from .problem import Candidate
+from .candidate import Candidate
 
 Verdict = Literal["solved", "partial", "unsolved"]
 
@@ -18,7 +17,9 @@ def evidence(candidate: Candidate) -> float:
 
     However long a search runs, symbols drawn at random reach an evidence of k with a probability of about 10 ** -k.
     """
-    return min(candidate.gain, candidate.gain * novel_share(candidate.problem.stream.symbols)) - candidate.key_cost
+    # Chance too must say which runs of symbols are codes.
+    gain = candidate.likelihood - max(candidate.chance_of_codes - candidate.naming_cost, candidate.problem.chance_score)
+    return min(gain, gain * candidate.problem.stream.novel_share) - candidate.key_cost
 
 
 def judge(candidate: Candidate) -> Verdict:
@@ -35,4 +36,8 @@ def shared_share(uses: Mapping[str, int], entries: Mapping[str, Entry], others: 
 
 
 def agree(entry: Entry, other: Entry | None) -> bool:
-    return other is not None and (entry.kind, set(entry.readings)) == (other.kind, set(other.readings))
+    """To a model without spaces, a word break is a null."""
+    if other is None:
+        return False
+    are_breaks = {entry.kind, other.kind} <= {"null", "space"}
+    return are_breaks or (entry.kind, set(entry.readings)) == (other.kind, set(other.readings))
