@@ -9,7 +9,7 @@ def command(
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 7860.")] = None,
 ) -> None:
-    """Start the demo in your browser: read a manuscript, break a cipher, encipher a text."""
-    from ..demo.serving import launch
+    """Serve the demo to your browser: read a manuscript, break a cipher, encipher a text."""
+    from ..demo.serving import serve
 
-    launch(host, port).block_thread()
+    serve(host, port)

@@ -1,0 +1,53 @@
+"""What a visitor tells the solver."""
+
+from typing import Any
+
+import gradio as gr
+
+from .. import examples, limits
+from ..panels import example_buttons
+from .search import LANGUAGES, Job, parse_cipher
+
+_UNKNOWN = ("Find out for me", "auto")
+DESIGNS = [
+    ("One symbol for each letter", "simple"),
+    ("Several symbols for a letter", "homophonic"),
+    ("Digit codes of one length", "fixed"),
+    ("Digit codes of several lengths", "variable"),
+    ("One symbol for several letters", "polyphonic"),
+]
+DIVISIONS = [("What stands between spaces", "tokens"), ("A single character", "characters")]
+
+
+class Form:
+    def __init__(self) -> None:
+        self.text = gr.Textbox(
+            label="Transcription",
+            placeholder="Paste the cipher: numbers or names between spaces, unbroken digits, or letters. "
+            "Write ? for a symbol that you cannot read.",
+            lines=4,
+            max_lines=4,
+            autoscroll=False,
+            elem_id="cipher-text",
+        )
+        with gr.Accordion("What do you know about it? (optional)", open=False), gr.Row():
+            languages = [_UNKNOWN, *((name, code) for code, name in LANGUAGES.items())]
+            options = [
+                gr.Dropdown(languages, value="auto", label="Language", filterable=False),
+                gr.Dropdown([_UNKNOWN, *DESIGNS], value="auto", label="Kind of cipher", filterable=False),
+                gr.Dropdown([_UNKNOWN, *DIVISIONS], value="auto", label="A symbol is", filterable=False),
+                gr.Textbox("", label="Words that it holds", placeholder="A name or a phrase", max_lines=1),
+                gr.Slider(1, limits.SEARCH_SECONDS, value=20, step=1, label="Seconds at most", min_width=260),
+            ]
+        self.fields = [self.text, *options]
+        with gr.Row(elem_classes="actions"):
+            self.start = gr.Button("Break it", variant="primary")
+            self.upload = gr.UploadButton("Upload a text file")
+        self.examples = example_buttons(examples.CIPHERS)
+
+    def defaults(self, text: str) -> list[Any]:
+        return [text, *(field.value for field in self.fields[1:])]
+
+    @staticmethod
+    def job(text: str, language: str, design: str, symbols: str, crib: str | None, seconds: float) -> Job:
+        return Job(parse_cipher(text, symbols), language, design, (crib or "").strip(), seconds)
