@@ -17,7 +17,7 @@ WORKING_HEIGHT, SMALLEST_SPREAD = 100, 15
 FAINTEST_INK = 14
 MAX_SLOPE = 0.12
 # As shares of the output's height: the middle half of the ink, its centre, and the distance between strokes.
-SPREAD, CENTRE, STROKE_PITCH = 0.21, 0.555, 0.175
+SPREAD, CENTRE, STROKE_PITCH = 0.21, 0.555, 0.162
 
 
 @dataclass(frozen=True)

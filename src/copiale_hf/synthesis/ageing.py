@@ -7,8 +7,8 @@ from .glyph import X_HEIGHT
 from .noise import smooth_noise, white_noise
 
 
-def age(ink: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A grey uint8 scan of ink whose coverage runs from 0 to 1."""
+def age(ink: np.ndarray, rng: np.random.Generator, boxes: np.ndarray | None = None) -> np.ndarray:
+    """A grey uint8 scan of ink whose coverage runs from 0 to 1. `boxes` are those of its symbols."""
     binarised = rng.random() < 0.45
     darkness = ink * (1 - np.abs(smooth_noise(ink.shape, rng.uniform(5, 30), rng.uniform(0.03, 0.22), rng)))
     if rng.random() < 0.3:
@@ -16,7 +16,7 @@ def age(ink: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     if rng.random() < 0.5:
         _speckle(darkness, rng)
     if not binarised and rng.random() < 0.3:
-        darkness = _pencil_marks(darkness, rng)
+        darkness = _pencil_marks(darkness, rng, boxes)
     if rng.random() < (0.3 if binarised else 0.75):
         darkness = cv2.GaussianBlur(darkness, (5, 5), rng.uniform(0.4, 0.8 if binarised else 1.4))
     if binarised:
@@ -47,7 +47,7 @@ def _speckle(darkness: np.ndarray, rng: np.random.Generator) -> None:
         cv2.circle(darkness, (column, row), 1, rng.uniform(0.3, 1), -1)
 
 
-def _pencil_marks(darkness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _pencil_marks(darkness: np.ndarray, rng: np.random.Generator, boxes: np.ndarray | None) -> np.ndarray:
     """Ruling, and the frames that readers and annotation tools draw over the writing."""
     height, width = darkness.shape
     marks, covered = np.zeros_like(darkness), np.zeros_like(darkness)
@@ -55,6 +55,8 @@ def _pencil_marks(darkness: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     centres = rng.uniform((0, 0.45 * height), (width, 0.62 * height), (count, 2))
     reaches = rng.uniform((0.3, 0.6), (0.9, 1.6), (count, 2)) * X_HEIGHT
     frames = np.hstack([centres - reaches, centres + reaches]).astype(int).tolist()
+    if boxes is not None and rng.random() < 0.6:
+        frames = (boxes + rng.normal((-1, -2, 1, 2), 2, boxes.shape)).astype(int).tolist()
     frames += [[-1, int(row), width, int(row)] for row in rng.uniform(0, height, rng.integers(3))]
     for left, top, right, bottom in frames:
         cv2.rectangle(marks, (left, top), (right, bottom), rng.uniform(0.05, 0.75), 1)

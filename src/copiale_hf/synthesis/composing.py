@@ -26,7 +26,7 @@ class Hand:
         return cls(
             width=float(np.exp(rng.uniform(-0.2, 0.25))),
             slant=rng.normal(0.02, 0.09),
-            spacing=rng.triangular(0, 0.24, 0.55),
+            spacing=rng.triangular(-0.04, 0.16, 0.55),
             word_gap=rng.uniform(0.8, 1.8),
             irregularity=rng.uniform(0.4, 1.25),
         )

@@ -90,7 +90,7 @@ class LineGenerator:
         else:
             line = self.compose(tokens, Hand.random(rng), rng)
             line = bend(ComposedLine(add_neighbours(line.field, rng), line.boxes, line.centres), rng)
-            image = age(flowing_ink(line.field, rng), rng)
+            image = age(flowing_ink(line.field, rng), rng, line.boxes)
         boxes = np.rint(line.boxes).clip(0, image.shape[::-1] * 2).astype(int)
         symbols = [token for token in tokens if token != SPACE]
         return SyntheticLine(image, symbols, self.plaintext(tokens), boxes, line.centres)

@@ -40,6 +40,7 @@ class SynthesisSettings:
             raise OptionError(f"unknown split {self.split!r}; choose from {', '.join(SPLITS)}")
         for name in ("glyphs", "texts"):
             object.__setattr__(self, name, as_mix(getattr(self, name), name))
+        object.__setattr__(self, "length", self.length and tuple(self.length))
         shortest, longest = self.lengths
         if not 1 <= shortest <= longest:
             raise OptionError(f"line lengths from {shortest} to {longest}: the first must be from 1 to the second")

@@ -85,11 +85,14 @@ class RandomSymbols:
 
     def __init__(self, key: Key) -> None:
         self.symbols = list(key.entries)
-        weights = np.sqrt([entry.count + RARE_SYMBOL_WEIGHT for entry in key.entries.values()])
-        self.cumulative = weights.cumsum() / weights.sum()
+        counts = np.array([entry.count for entry in key.entries.values()])
+        self.weights = np.sqrt(counts + RARE_SYMBOL_WEIGHT) if counts.any() else None
 
     def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
-        return [self.symbols[index] for index in np.searchsorted(self.cumulative[:-1], rng.random(length))]
+        # Where nobody knows which symbols are common, each line has its own.
+        weights = rng.exponential(size=len(self.symbols)) if self.weights is None else self.weights
+        drawn = np.searchsorted(weights.cumsum()[:-1], weights.sum() * rng.random(length))
+        return [self.symbols[index] for index in drawn]
 
 
 def load_text_source(source: str, key: Key, split: str | None) -> TextSource:

@@ -18,6 +18,8 @@ from .self_labelling import label_confident_lines
 STEPS_FOR_NEW_SCRIPT, STEPS_FOR_KNOWN_SCRIPT = 1500, 300
 LINE_BATCH = 8
 AUGMENTED = 0.85
+UNKNOWN_HAND_STRETCH = (0.95, 1.75)
+"""Crops say nothing of how closely a hand writes, or of which symbols are common, and both change a line's scale."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Adaptation:
 
 
 def adapt(adaptation: Adaptation) -> Path:
-    """Returns the new model's folder. With unlabelled lines it trains twice, the second time on its own readings too."""
+    """Returns the new model's folder. With unlabelled lines it trains again, on its own readings too."""
     if not (adaptation.glyphs or adaptation.lines or adaptation.unlabelled):
         raise OptionError("name something to learn from: --glyphs, --lines or --unlabelled")
     if adaptation.language and not (adaptation.key and adaptation.glyphs):
@@ -71,6 +73,7 @@ def _recipe(adaptation: Adaptation) -> Recipe:
         vocabulary="grow",
         data=data,
         steps=steps,
+        **({"stretch": UNKNOWN_HAND_STRETCH} if adaptation.glyphs else {}),
         eval_steps=min(steps, 250),
         learning_rate=1.5e-3 if steps > STEPS_FOR_KNOWN_SCRIPT else 4e-4,
         seed=adaptation.seed,

@@ -84,6 +84,8 @@ class Recipe(Strict):
     validation_lines: PositiveInt = 200
     mistakes_of: str | None = None
     """A recogniser whose mistakes are put into a decrypter's input."""
+    stretch: tuple[PositiveFloat, PositiveFloat] = (0.93, 1.33)
+    """The least and most that a batch's lines are widened. Real hands come out wider than generated ones."""
     steps: PositiveInt = 3000
     batch_size: PositiveInt = 24
     """Lines a step in each process."""
@@ -150,7 +152,7 @@ def load_recipe(name_or_path: StrPath = DEFAULT_RECIPE, overrides: Iterable[str]
 def _parse(text: str, name: object) -> Any:
     try:
         return yaml.safe_load(text)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{name}: not valid YAML: {' '.join(str(error).split())}") from error
 
 

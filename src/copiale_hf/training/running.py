@@ -14,6 +14,7 @@ from torch.utils.tensorboard import SummaryWriter
 from transformers import TrainingArguments
 from transformers.integrations import TensorBoardCallback
 
+from ..errors import OptionError
 from ..models.loading import no_progress_bars
 from . import run_folder
 from .building import Start
@@ -38,7 +39,7 @@ def train(recipe: Recipe) -> Path:
     model, processor = start.build()
     if recipe.model == "crnn" and "key" not in recipe.config:
         model.config.key = data.key(model.config.key)
-    task = TASKS[recipe.model](model, processor)
+    task = TASKS[recipe.model](model, processor, recipe.stretch)
     examples, validation = data.prepare(task)
     facts = {"data_revisions": data.revisions, "processes": arguments.world_size}
     run_folder.refuse_other_run(recipe, **facts)
@@ -69,7 +70,10 @@ def train(recipe: Recipe) -> Path:
 
 def _arguments(recipe: Recipe) -> TrainingArguments:
     on_gpu = torch.cuda.is_available() and os.environ.get("ACCELERATE_USE_CPU", "").lower() != "true"
-    precision = _fastest_precision(on_gpu) if recipe.precision == "auto" else recipe.precision
+    fastest = _fastest_precision(on_gpu)
+    precision = fastest if recipe.precision == "auto" else recipe.precision
+    if not on_gpu and precision not in ("fp32", fastest):
+        raise OptionError(f"precision: this processor cannot train in {precision}; choose fp32 or auto")
     cores = torch.get_num_threads() if not on_gpu else (os.cpu_count() or 1) // torch.cuda.device_count()
     workers = min(MOST_WORKERS, cores - 1 if on_gpu else cores // 2) if recipe.workers is None else recipe.workers
     plateau = recipe.schedule == "plateau"

@@ -11,7 +11,7 @@ from ..imaging.line_normalization import NormalizedLine
 from ..models.processing_copiale import IGNORED, encode_labels
 from .sources import Example
 
-MAX_STRETCH, BATCH_STRETCH = 1.14, 0.06
+MAX_EVENING = 1.14
 Batch = dict[str, torch.Tensor]
 
 
@@ -20,8 +20,8 @@ class Task:
     """The column that the model predicts."""
     needs: ClassVar[tuple[str, ...]]
 
-    def __init__(self, model: Any, processor: Any) -> None:
-        self.config, self.processor = model.config, processor
+    def __init__(self, model: Any, processor: Any, stretch: tuple[float, float] = (1, 1)) -> None:
+        self.config, self.processor, self.stretch = model.config, processor, stretch
 
     def inputs(self, examples: Sequence[Example], rng: np.random.Generator | None) -> Batch:
         """With `rng`, varied for training."""
@@ -47,7 +47,7 @@ class ImageTask(Task):
         lines = [images.prepare_line(example.image) for example in examples]
         inks = [line.ink for line in lines]
         if rng is not None and images.fit_to_ink:
-            inks = _stretch_towards_one_width(inks, rng)
+            inks = _stretch_towards_one_width(inks, float(np.exp(rng.uniform(*np.log(self.stretch)))))
         batch = dict(images.pad(inks, "pt"))
         return batch if rng is None else batch | self.guidance(examples, lines, inks, batch)
 
@@ -61,11 +61,11 @@ class ImageTask(Task):
         return max(images.prepare_line(example.image).ink.shape[1], images.min_width) // self.config.frame_width
 
 
-def _stretch_towards_one_width(inks: Sequence[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
+def _stretch_towards_one_width(inks: Sequence[np.ndarray], factor: float) -> list[np.ndarray]:
     """Varies the hand's width, and saves most of the padding."""
-    widths = np.array([ink.shape[1] for ink in inks])
-    target = max(np.median(widths) * rng.normal(1.03, BATCH_STRETCH), widths.max() / MAX_STRETCH**2)
-    scaled = np.clip(target, widths / MAX_STRETCH**2, widths * MAX_STRETCH).astype(int)
+    widths = factor * np.array([ink.shape[1] for ink in inks])
+    target = max(np.median(widths), widths.max() / MAX_EVENING**2)
+    scaled = np.clip(target, widths / MAX_EVENING**2, widths * MAX_EVENING).astype(int)
     return [cv2.resize(ink, (width, len(ink))) for ink, width in zip(inks, scaled.tolist(), strict=True)]
 
 
