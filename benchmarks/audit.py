@@ -2,9 +2,9 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+from common import table
 from PIL import Image
 
 from copiale_hf.audit.auditing import audit
@@ -26,6 +27,7 @@ from copiale_hf.synthesis.noise import smooth_noise, white_noise
 
 WRONG, DROPPED, DOUBLED = 0.02, 0.003, 0.003
 LINE_LENGTH, FOLIOS = 50, 5
+KINDS = ("all", "wrong", "dropped", "doubled")
 
 # A planted error: its kind, and the positions at which a suspect counts as having found it.
 Planted = tuple[str, range]
@@ -35,17 +37,17 @@ Planted = tuple[str, range]
 class Setting:
     name: str
     marked: bool = True  # also the crops that have a dot or a dash
-    crowded: bool = False
+    spacing: tuple[float, float] = (0, 0.5)  # the range of a line's gaps, in x-heights
     aged: bool = False
     parts: int = 1  # folios that share no crop
 
 
 SETTINGS = {
-    "plain": Setting("the unmarked crops", marked=False),
     "all": Setting("all crops"),
-    "crowded": Setting("all crops, so close that some overprint", crowded=True),
-    "unseen": Setting("all crops, each on one folio only, folio left out", parts=FOLIOS),
-    "aged": Setting("all crops, another pen and other damage in each line", aged=True),
+    "plain": Setting("only the crops without a dot or dash", marked=False),
+    "crowded": Setting("so close that some overprint", spacing=(-0.1, 0.15)),
+    "unseen": Setting("each crop on one folio only, folio left out", parts=FOLIOS),
+    "aged": Setting("another pen and other damage in each line", aged=True),
 }
 
 
@@ -93,8 +95,7 @@ def compose_digits(crops: Path, folder: Path, digits: int, setting: Setting, see
     for number in range(digits // LINE_LENGTH):
         folio = number % FOLIOS
         truth = rng.choice(alphabet, LINE_LENGTH).tolist()
-        hand = Hand.random(rng)
-        hand = replace(hand, spacing=rng.uniform(-0.1, 0.15)) if setting.crowded else hand
+        hand = replace(Hand.random(rng), spacing=rng.uniform(*setting.spacing))
         line = bend(generators[folio % setting.parts].compose(truth, hand, rng), rng)
         name = f"{folio}r-{number}"
         Image.fromarray(scan(line.field, setting, rng)).save(folder / f"{name}.png", compress_level=1)
@@ -105,10 +106,10 @@ def compose_digits(crops: Path, folder: Path, digits: int, setting: Setting, see
 
 
 def found_kinds(planted: dict[str, list[Planted]], suspects: list[tuple[str, int]]) -> list[tuple[str, bool]]:
-    """Each suspect accounts for one error at most."""
+    """Each suspect accounts for one error at most. Errors that allow only one position choose first."""
     unused, outcomes = list(suspects), []
     for line, errors in planted.items():
-        for kind, positions in errors:
+        for kind, positions in sorted(errors, key=lambda error: len(error[1])):
             match = next(((line, position) for position in positions if (line, position) in unused), None)
             outcomes.append((kind, match is not None))
             if match:
@@ -116,31 +117,33 @@ def found_kinds(planted: dict[str, list[Planted]], suspects: list[tuple[str, int
     return outcomes
 
 
-def print_findings(table: list[dict], outcomes: list[tuple[str, bool]]) -> None:
-    for row in table:
-        agreement = "n/a" if row["agreement"] is None else f"{row['agreement']:.1%}"
-        print(f"  {row['evaluation']:<40}{row['glyphs']:>7,}{agreement:>8}")
-    for kind in ("wrong", "dropped", "doubled", "all"):
-        if found := [is_found for each, is_found in outcomes if kind in (each, "all")]:
-            print(f"  {f'Planted errors in the top 5%: {kind}':<40}{len(found):>7,}{np.mean(found):>8.1%}")
+def percent(share: float | None) -> str:
+    return "n/a" if share is None else f"{share:.1%}"
 
 
-def run_digits(data: Path, digits: int, setting: Setting, seed: int) -> None:
+def recall(outcomes: list[tuple[str, bool]]) -> list[str]:
+    found = [[is_found for each, is_found in outcomes if kind in (each, "all")] for kind in KINDS]
+    return [f"{np.mean(found[0]):.1%} of {len(found[0])}", *(f"{sum(each)} of {len(each)}" for each in found[1:])]
+
+
+def run_digits(data: Path, digits: int, setting: Setting, seed: int) -> tuple[list[dict], list[str]]:
+    """The agreement table, and a row of results."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         planted = compose_digits(data / "other-scripts/digits/glyphs", folder, digits, setting, seed)
         command = [sys.executable, "-m", "copiale_hf", "audit", scratch, "--format", "json"]
         command += ["--sheets", str(folder / "sheets.html"), "--leave-out", "folio" if setting.parts > 1 else "line"]
-        start = time.perf_counter()
+        before = os.times()
         report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        seconds = time.perf_counter() - start
-    print(f"{digits:,} digits composed from {setting.name}: {seconds:.1f} s for the command, with sheets")
+        _, _, user, system, wall = np.subtract(os.times(), before)
     top = [(suspect["line"], suspect["position"]) for suspect in report["suspects"][: digits // 20]]
-    print_findings(report["table"], found_kinds(planted, top))
+    agreement = percent(report["table"][4 if setting.parts > 1 else 0]["agreement"])
+    found = recall(found_kinds(planted, top))
+    return report["table"], [setting.name, str(seed), agreement, *found, f"{wall:.0f}", f"{user + system:.0f}"]
 
 
-def run_real(folders: list[Path], name: str, trials: int, seed: int) -> None:
-    """The table is for the transcription as it is; errors are then planted in it, anew for each trial."""
+def run_real(folders: list[Path], name: str, trials: int, seed: int) -> list[object]:
+    """The agreement is for the transcription as it is; errors are then planted in it, anew for each trial."""
     rows = [row for folder in folders for row in open_rows(folder)]
     images = {row["id"]: row_image(row) for row in rows}
     tokens = [token for row in rows for token in row["transcription"].split()]
@@ -154,28 +157,32 @@ def run_real(folders: list[Path], name: str, trials: int, seed: int) -> None:
         suspects = run([row | {"transcription": " ".join(spoilt[row["id"]][0])} for row in rows]).suspects
         top = [(suspect.line.text.name, suspect.position) for suspect in suspects[: len(tokens) // 20]]
         outcomes += found_kinds({line: planted for line, (_, planted) in spoilt.items()}, top)
-    print(f"{name}: {len(rows)} real lines, {len(tokens)} symbols of {len(set(tokens))} kinds, {trials} trials")
-    print_findings([vars(row) for row in run(rows).table], outcomes)
+    agreements = run(rows).table
+    figures = percent(agreements[0].agreement), percent(agreements[-1].agreement), *recall(outcomes)
+    return [name, len(rows), len(tokens), len(set(tokens)), *figures]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--quick", action="store_true", help="1,000 digits and one trial")
     parser.add_argument("--digits", type=int, default=6500)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", nargs="+", choices=[*SETTINGS, "real"])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1])
+    parser.add_argument("--trials", type=int, default=6, help="of planting errors in the real lines")
+    parser.add_argument("--only", nargs="+", choices=[*SETTINGS, "real"], default=["all", "real"])
     options = parser.parse_args()
-    digits, trials = (1000, 1) if options.quick else (options.digits, 10)
-    for name in options.only or (["plain"] if options.quick else SETTINGS):
-        if name in SETTINGS:
-            run_digits(options.data, digits, SETTINGS[name], options.seed)
-    if options.only and "real" not in options.only:
-        return
-    lines = options.data / "copiale/lines"
-    run_real([lines / "test"], "Copiale, test", trials, options.seed)
-    run_real([lines / "train", lines / "test"], "Copiale, all", trials, options.seed)
-    run_real([options.data / "other-scripts/borg/lines"], "Borg", trials, options.seed)
+    settings = [SETTINGS[name] for name in options.only if name in SETTINGS]
+    runs = [run_digits(options.data, options.digits, setting, seed) for setting in settings for seed in options.seeds]
+    if runs:
+        first = [(row["evaluation"], f"{row['glyphs']:,}", percent(row["agreement"])) for row in runs[0][0]]
+        table(f"Agreement: {settings[0].name}", ("evaluation", "glyphs", "agreement"), first)
+        header = ("digits", "seed", "agreement", "errors in the top 5%", *KINDS[1:], "wall s", "CPU s")
+        table(f"{options.digits:,} composed digits", header, [row for _, row in runs])
+    if "real" in options.only:
+        copiale = options.data / "copiale/lines"
+        sets = {"Copiale": [copiale / "train", copiale / "test"], "Borg": [options.data / "other-scripts/borg/lines"]}
+        header = ("script", "lines", "symbols", "kinds", "agreement", "without rare symbols", "errors in the top 5%")
+        rows = [run_real(folders, name, options.trials, options.seeds[0]) for name, folders in sets.items()]
+        table("Real lines", (*header, *KINDS[1:]), rows)
 
 
 if __name__ == "__main__":

@@ -40,9 +40,9 @@ def line_folder(tmp_path, written):
 
 @pytest.fixture
 def report(copiale):
-    def run(*arguments):
+    def run(*arguments, code=0):
         outcome = copiale("audit", *arguments, "--format", "json")
-        assert outcome.code == 0, outcome.err
+        assert outcome.code == code, outcome.err
         return json.loads(outcome.out) | {"err": outcome.err}
 
     return run

@@ -56,7 +56,7 @@ def test_bad_lines_are_named_and_the_rest_is_checked(report, line_folder, writte
     Image.new("L", (400, 60), 255).save(folder / "f0-1.png")
     Image.fromarray(written[6][0][50:53]).save(folder / "f0-6.png")
     Image.fromarray(255 - written[7][0]).save(folder / "f0-7.png")
-    found = report(folder)
+    found = report(folder, code=1)
     assert "f0-0.png" in found["err"] and "f0-4: not checked" in found["err"]
     notes = dict(note.split(": ", 1) for note in found["notes"])
     assert notes.keys() == {"f0-1", "f0-2", "f0-6"}
@@ -119,6 +119,11 @@ def test_transcriptions_become_labels(text, labels):
     leaves = leaves_of_lines(rows, lambda row: None, "lines")
     assert [[token.label for token in leaf.lines[0].tokens] for leaf in leaves] == [labels] * 4
     assert {leaf.folio for leaf in leaves} == {"70r"}
+
+
+def test_labels_without_images_are_refused(copiale, tmp_path):
+    (tmp_path / "labels.csv").write_text("scan,transcription\na.png,3 z o\nb.png,o z 3\n")
+    assert "names no images" in copiale("audit", tmp_path / "labels.csv").err
 
 
 def test_limits_are_refused_before_any_image_is_opened():

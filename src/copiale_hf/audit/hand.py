@@ -9,12 +9,12 @@ from .glyphs import Glyphs
 from .neighbours import References
 from .spans import Spans
 
-_WIDTH_SPREAD = 0.2  # of a glyph's log width about its class's
+_WIDTH_SPREAD = 0.3  # of a glyph's log width about its class's
 _PRIOR_EXAMPLES = 2
 _REFERENCES = 2500
-_OUTLIER_COST = 3.0  # of a typical span that is no glyph
-_UNLIKE_COST = 4.5
-_WRONG_LABEL_COST = 4.0
+_OUTLIER_COST = 4.0  # of a typical span that is no glyph
+_UNLIKE_COST, _MOST_UNLIKE_COST = 6.0, 4.0
+_WRONG_LABEL_COST = 3.0  # above that of the class that fits best
 _NO_TOKEN_COST = 5.0  # for a glyph's worth of ink
 _FRAGMENT_COST = 4.0  # of far less ink than its class has
 _CLEARTEXT_COST = 2.0  # for a glyph's width of ink
@@ -49,7 +49,7 @@ class Shapes:
         distances = self.references.class_distances(self.space.project(crop(spans)), self.glyph_lines == line)
         nearest = distances.min(axis=1, initial=1e3)
         outlier = _OUTLIER_COST * ((nearest - self.usual) / self.unusual).clip(-0.5, 2)
-        return outlier, np.minimum(_UNLIKE_COST * (distances - nearest[:, None]) / self.unusual, _WRONG_LABEL_COST)
+        return outlier, np.minimum(_UNLIKE_COST * (distances - nearest[:, None]) / self.unusual, _MOST_UNLIKE_COST)
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class Hand:
             known = (self.shapes.examples + 1) / (self.shapes.examples + 3)
             by_class[:-1] += known[:, None] * (outlier + unlike.T)
             by_class[-1] += outlier / 2
+            # A wrong label has the wrong width too. Charged for both, it would take a scrap and shift its neighbours.
+            by_class = np.minimum(by_class, by_class[:-1].min(axis=0) + _WRONG_LABEL_COST)
             stray += sizes * outlier.clip(max=2)
         cleartext = _CLEARTEXT_COST * spans.widths * (0.5 if self.shapes is None else 1)
         return Prices(by_class, stray, np.minimum(cleartext, stray))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from .material import Leaf, TextLine, check_limits
+from .material import Leaf, TextLine, Warn, check_limits
 from .tokens import line_tokens, parse_glyphs
 
 Row = dict[str, Any]
@@ -22,7 +22,7 @@ def leaves_of_lines(
     name: str,
     symbols: str = "auto",
     keep_marks: bool = True,
-    warn: Callable[[str], object] = print,
+    warn: Warn = print,
 ) -> list[Leaf]:
     """Rows have `id` and `transcription`. One whose image cannot be opened is reported and left out."""
     texts = [row["transcription"] or "" for row in rows]
@@ -34,12 +34,13 @@ def leaves_of_lines(
     check_limits([[line] for line in lines], name)
     leaves = []
     for row, line in zip(rows, lines, strict=True):
+        if not line.tokens:
+            warn(f"{line.name}: not checked, as it has no transcription")
+            continue
         try:
-            if not line.tokens:
-                raise InputError(f"{line.name}: not checked, as it has no transcription")
             leaves.append(Leaf(_folio(row), [open_image(row)], [line]))
         except InputError as error:
-            warn(str(error))
+            warn(error)
     return leaves
 
 

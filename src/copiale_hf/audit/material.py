@@ -1,16 +1,19 @@
 """What an audit is given: images of lines, and the lines that were transcribed from them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import LimitError
+from ..errors import InputError, LimitError
 
 MAX_SYMBOLS = 100_000
 MAX_LINE_SYMBOLS = 400
 MAX_PAGE_LINES = 300
 MAX_CLASSES = 1000
+
+Warn = Callable[[str | InputError], object]
+"""Takes remarks, and the errors of files that are left out."""
 
 
 @dataclass(frozen=True)

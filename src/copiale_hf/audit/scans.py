@@ -1,7 +1,7 @@
 """Page scans with a DECODE transcription, as leaves."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
 from ..ciphers.parsing import MAX_BYTES
@@ -9,10 +9,8 @@ from ..errors import InputError
 from ..files import read_text
 from ..imaging.opening import IMAGE_SUFFIXES, StoredPage, open_pages
 from ..imaging.segmentation import find_lines
-from .material import Leaf, TextLine, check_limits
+from .material import Leaf, TextLine, Warn, check_limits
 from .tokens import line_tokens, parse_glyphs
-
-Warn = Callable[[str], object]
 
 
 def leaves_of_scans(
@@ -38,15 +36,16 @@ def leaves_of_scans(
     for label, lines, found in zip(labels, by_scan.values(), _find_scans(file, labels, scans, warn), strict=True):
         if all(token.cleartext for line in lines for token in line.tokens):
             continue
+        if not found:
+            warn(f"{file}: no scan is named {label}, so that page is not checked")
+            continue
         try:
-            if not found:
-                raise InputError(f"{file}: no scan is named {label}, so that page is not checked")
             stored = [page for scan in found for page in ([scan] if isinstance(scan, StoredPage) else open_pages(scan))]
             leaves.append(
                 Leaf(label, [line.image for page in stored for line in find_lines(page.load(), "auto")], lines)
             )
         except InputError as error:
-            warn(str(error))
+            warn(error)
     return leaves
 
 

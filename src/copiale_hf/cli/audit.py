@@ -11,7 +11,7 @@ from ..files import refuse_overwriting, write_text
 from .console import emit, tell
 
 if TYPE_CHECKING:
-    from ..audit.material import Leaf
+    from ..audit.material import Leaf, Warn
 
 MOST_SHEETS = 5000
 
@@ -61,7 +61,13 @@ def command(
     if export_glyphs:
         export.check_free(export_glyphs)
 
-    leaves = _leaves(paths, symbols, marks)
+    remarks: list[str | InputError] = []
+
+    def warn(remark: str | InputError) -> None:
+        remarks.append(remark)
+        tell(f"copiale: {remark}")
+
+    leaves = _leaves(paths, symbols, marks, warn)
     try:
         found = audit(leaves, leave_out is Unit.folio, marks, tell)
     except InputError as error:
@@ -71,6 +77,7 @@ def command(
     if sheets:
         write_text(sheets, review_sheets(found, 500 if top is None else top))
     emit(report.as_json(found) if format is Format.json else report.as_text(found, 30 if top is None else top), output)
+    raise typer.Exit(int(any(isinstance(remark, InputError) for remark in remarks)))
 
 
 def _refuse_overwriting(target: Path | None, paths: list[Path]) -> None:
@@ -84,7 +91,7 @@ def _refuse_overwriting(target: Path | None, paths: list[Path]) -> None:
         refuse_overwriting(target, [target] if is_inside or is_image_name(target.name) else [])
 
 
-def _leaves(paths: list[Path], symbols: str, keep_marks: bool) -> list["Leaf"]:
+def _leaves(paths: list[Path], symbols: str, keep_marks: bool, warn: "Warn") -> list["Leaf"]:
     from ..audit.line_sets import leaves_of_lines
     from ..audit.scans import leaves_of_scans
     from ..data.image_files import files_under
@@ -100,9 +107,11 @@ def _leaves(paths: list[Path], symbols: str, keep_marks: bool) -> list["Leaf"]:
         scans = [
             scan for place in places for scan in (files_under(place, IMAGE_SUFFIXES) if place.is_dir() else [place])
         ]
-        return leaves_of_scans(texts[0], list(dict.fromkeys(scans)), symbols, keep_marks, tell)
+        return leaves_of_scans(texts[0], list(dict.fromkeys(scans)), symbols, keep_marks, warn)
     for path in paths:
         if path.suffix.lower() in IMAGE_SUFFIXES:
             raise InputError(f"{path}: a scan needs its transcription; name the .txt file too")
     rows = [row for path in dict.fromkeys(paths) for split in split_names(path) for row in open_rows(path, split)]
-    return leaves_of_lines(rows, row_image, ", ".join(map(str, paths)), symbols, keep_marks, tell)
+    if not any(row["image"] for row in rows):
+        raise InputError(f"{paths[0]}: names no images; give each line's image in a column file_name")
+    return leaves_of_lines(rows, row_image, ", ".join(map(str, paths)), symbols, keep_marks, warn)
