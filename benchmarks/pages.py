@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+from common import table
 from PIL import Image
 
 from copiale_hf.evaluation.metrics import score
 from copiale_hf.imaging.opening import open_image
-from copiale_hf.imaging.segmentation import find_lines
 from copiale_hf.reading.document import Document
 from copiale_hf.reading.reader import PageReader
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
@@ -59,12 +59,6 @@ def cer(document: Document, truth: Sequence[str]) -> str:
     return f"{score([document.render()], [' '.join(truth)])['cer']:.1%}"
 
 
-def table(*rows: Sequence[object]) -> None:
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
-        print("| " + " | ".join(map(str, row)) + " |")
-    print(flush=True)
-
-
 def real_pages(reader: PageReader, data: Path, lines: dict[Path, str], folder: Path) -> None:
     page = open_image(data / "copiale/pages/44-top.png")
     four = {path: lines[path] for path in sorted(lines) if path.stem.startswith("44-")}
@@ -86,18 +80,20 @@ def real_pages(reader: PageReader, data: Path, lines: dict[Path, str], folder: P
         ("stacked, overlapping by 20%, turned by 2°", turned(stacked(crops, 0.2), 2), whole),
     ]
     read = [(name, reader.read(source), text) for name, source, text in cases]
-    table(("real Copiale", "lines", "found", "CER"), *((n, len(t), len(d.lines), cer(d, t)) for n, d, t in read))
+    rows = [(name, len(text), len(document.lines), cer(document, text)) for name, document, text in read]
+    table("Real Copiale", ("input", "lines", "found", "CER"), rows)
     (other,) = reader.read(data / "other-scripts/ramanacoil-page.png").pages
-    print(f"Ramanacoil: {len(other.lines)} lines, page flagged {other.flag}\n")
+    print(f"\nRamanacoil: {len(other.lines)} lines, page flagged {other.flag}")
 
 
 def generated_pages(reader: PageReader, count: int) -> None:
     generator = PageGenerator(LineGenerator(SynthesisSettings(seed=5)))
     pages = [generator.page(index) for index in range(count)]
-    right = sum(len(find_lines(page.image, "auto")) == len(page.lines) for page in pages)
+    document = reader.read([page.image for page in pages])
+    right = sum(len(read.lines) == len(page.lines) for read, page in zip(document.pages, pages, strict=True))
     truth = [str(line.plaintext) for page in pages for line in page.lines]
-    error = cer(reader.read([page.image for page in pages]), truth)
-    table(("generated pages", "with the right number of lines", "CER"), (count, right, error))
+    error = cer(document, truth)
+    table("Generated pages", ("pages", "with the right number of lines", "CER"), [(count, right, error)])
 
 
 def image_forms(reader: PageReader, lines: dict[Path, str], folder: Path) -> None:
@@ -131,10 +127,10 @@ def image_forms(reader: PageReader, lines: dict[Path, str], folder: Path) -> Non
     for name, save in forms.items():
         document = reader.read([open_image(save(crop)) for crop in crops])
         rows.append((name, len(document.lines), cer(document, list(lines.values()))))
-    table(("test lines saved as", "found", "CER"), *rows)
+    table("Kinds of image", ("test lines saved as", "found", "CER"), rows)
 
 
-def speed(reader: PageReader, data: Path, lines: dict[Path, str], folder: Path, counts: Sequence[int]) -> None:
+def speed(reader: PageReader, data: Path, lines: dict[Path, str], folder: Path) -> None:
     crops = [open_image(path) for path in lines]
     page = Image.fromarray(turned(stacked((crops * 2)[:18], 0.1), 1.5)).convert("RGB")
     rows = []
@@ -150,25 +146,26 @@ def speed(reader: PageReader, data: Path, lines: dict[Path, str], folder: Path, 
             reader.read(path)
             times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
         rows.append((name, *(f"{seconds:.2f}" for seconds in np.median(times, axis=0))))
-    table(("one page, model loaded", "wall s", "CPU s"), *rows)
+    table("One page, with the model loaded", ("page", "wall s", "CPU s"), rows)
 
+
+def memory(data: Path, folder: Path) -> None:
     rows = []
-    small = page.convert("L").reduce(2)
-    for count in counts:
-        book = saved(folder / f"{count}.pdf", small, save_all=True, append_images=[small] * (count - 1))
+    page = Image.fromarray(open_image(data / "copiale/pages/44-top.png"))
+    for count in (10, 100):
+        book = saved(folder / f"{count}.pdf", page, save_all=True, append_images=[page] * (count - 1))
         began = time.perf_counter()
         command = [sys.executable, "-m", "copiale_hf", "read", book, "-o", folder / "book.jsonl"]
         peak = subprocess.run([sys.executable, "-c", PEAK_MEMORY, *command], capture_output=True, check=True).stdout
         read = len((folder / "book.jsonl").read_text("utf-8").splitlines())
         rows.append((count, read, f"{time.perf_counter() - began:.1f}", int(peak) // 1024))
-    table((f"`copiale read`, PDF pages of {small.width} x {small.height}", "lines", "wall s", "peak MB"), *rows)
+    table("Memory", ("pages in the PDF", "lines", "wall s", "peak MB"), rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--only", nargs="+", choices=("real", "generated", "forms", "speed"))
+    parser.add_argument("--only", nargs="+", choices=("real", "generated", "forms", "speed", "memory"))
     options = parser.parse_args()
     test = options.data / "copiale/lines/test"
     rows = map(json.loads, (test / "metadata.jsonl").read_text("utf-8").splitlines())
@@ -178,9 +175,10 @@ def main() -> None:
         folder = Path(scratch)
         parts = {
             "real": lambda: real_pages(reader, options.data, lines, folder),
-            "generated": lambda: generated_pages(reader, 4 if options.quick else 30),
-            "forms": lambda: image_forms(reader, dict(list(lines.items())[:: 4 if options.quick else 1]), folder),
-            "speed": lambda: speed(reader, options.data, lines, folder, (2,) if options.quick else (10, 100)),
+            "generated": lambda: generated_pages(reader, 10),
+            "forms": lambda: image_forms(reader, lines, folder),
+            "speed": lambda: speed(reader, options.data, lines, folder),
+            "memory": lambda: memory(options.data, folder),
         }
         for name in options.only or parts:
             parts[name]()

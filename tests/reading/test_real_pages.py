@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from page_samples import save, scaled, turned
+from PIL import Image
 
 import copiale_hf
 from copiale_hf.evaluation.metrics import score
@@ -37,6 +39,52 @@ def test_a_real_page_reads_like_its_cropped_lines(shared_data, tmp_path):
     cropped = cer(sorted(shared_data.glob("copiale/lines/test/44-*.png")), truth)
     for source in (page, turned(page, 3), scaled(page, 0.5), save(tmp_path / "page.pdf", page, resolution=300)):
         assert cer(source, truth) <= cropped + 0.015
+
+
+def test_two_real_lines_upside_down_are_turned_and_not_read_as_they_lie(shared_data):
+    page = open_image(shared_data / "copiale/pages/44-top.png")[130:660]
+    upright, other = copiale_hf.read([page, np.rot90(page, 2)]).pages
+    assert [line.plaintext for line in other.lines] == [line.plaintext for line in upright.lines]
+    assert "obrigkeit" in other.lines[1].plaintext
+
+
+def test_a_whole_page_of_real_lines_with_a_border_and_a_catchword(shared_data, tmp_path):
+    squashed = map(open_image, sorted(shared_data.glob("copiale/lines/train/*.jpg")))
+    lines = [cv2.resize(line, (1700, 130), interpolation=cv2.INTER_AREA) for line in squashed]
+    catchword = np.pad(lines[0][:, 200:450], ((0, 0), (1450, 0)), constant_values=255)
+    paper = np.pad(np.vstack([*lines, *lines, catchword]), 90, constant_values=255)
+    scan = save(tmp_path / "page.pdf", np.pad(turned(paper, -3), 60, constant_values=25))
+    read = [line.plaintext for line in copiale_hf.read(scan).lines]
+    assert len(read) == 17 and read[-1]
+    assert score(read[:16], [line.plaintext for line in copiale_hf.read(lines).lines] * 2)["cer"] < 0.03
+
+
+def test_ordinary_kinds_of_image_read_like_the_clean_one(copiale, shared_data, tmp_path):
+    line = open_image(shared_data / "copiale/lines/test/44-2.png")
+    grey, exif = Image.fromarray(line), Image.Exif()
+    exif[0x0112] = 6
+    ink_alone = Image.merge("LA", [Image.fromarray(line * 0), Image.fromarray(~line)])
+    images = {
+        "0 clean.png": grey,
+        "rgb ä & 'ß' [1].png": grey.convert("RGB"),
+        "palette.png": grey.convert("RGB").quantize(16),
+        "1-bit.png": Image.fromarray(line > 127),
+        "16-bit.tif": Image.fromarray(line.astype(np.uint16) * 257),
+        "cmyk.jpg": grey.convert("CMYK"),
+        "transparent.png": ink_alone.convert("RGBA"),
+        "grey and alpha.png": ink_alone,
+        "light on dark.png": Image.fromarray(~line),
+        "a third.png": Image.fromarray(scaled(line, 1 / 3)),
+        "three times.tif": Image.fromarray(scaled(line, 3)),
+        "margins.tif": Image.fromarray(np.pad(line, 700, constant_values=255)),
+    }
+    for name, image in images.items():
+        image.save(tmp_path / name)
+    Image.fromarray(np.rot90(line)).save(tmp_path / "turned.jpg", exif=exif)
+    outcome = copiale("read", tmp_path)
+    clean, *others = outcome.out.splitlines()
+    assert (outcome.code, outcome.err, len(others)) == (0, "", 12) and "obrigkeit" in clean
+    assert max(score([other], [clean])["cer"] for other in others) < 0.05
 
 
 def test_another_script_is_flagged_and_not_returned_as_german(copiale, shared_data):

@@ -17,7 +17,7 @@ from .document import Document
 from .line_readers import load_line_reader
 from .line_reading import LineReader, LineReading
 from .results import Line, Page, with_page_verdict
-from .turning import reads_badly, turned_upright
+from .turning import turned_upright
 
 MODELS_KEY = "model"
 
@@ -86,12 +86,9 @@ class PageReader:
 
     def _page(self, cut: CutPage, readings: Iterator[LineReading], may_turn: bool = True) -> Page:
         lines = [Line.placed(next(readings), number, line.strip) for number, line in enumerate(cut.lines, 1)]
-        page = Page(cut.source, cut.size, with_page_verdict(lines), self.key)
-        if may_turn and reads_badly(lines) and not cut.source.layout:
-            upright = turned_upright(cut, self.line_reader)
-            if upright:
-                return self._page(upright, iter(self.line_reader.read([line.image for line in upright.lines])), False)
-        return page
+        if may_turn and not cut.source.layout and (upright := turned_upright(cut, lines, self.line_reader)):
+            return self._page(upright, iter(self.line_reader.read([line.image for line in upright.lines])), False)
+        return Page(cut.source, cut.size, with_page_verdict(lines), self.key)
 
 
 def read(

@@ -52,6 +52,20 @@ class Line(LineReading):
         else:
             old = symbols[index]
             symbols[index] = Symbol(token, 1.0, old.box, (), old.gap_before)
+        return self._with_symbols(symbols, boxes, decipher)
+
+    def with_split(self, index: int, decipher: Decipher) -> "Line":
+        """The line with one symbol's ink shared between it and a doubtful copy, in place of one that was missed."""
+        symbols, boxes = list(self.symbols or ()), list(self.crop_boxes)
+        left, top, right, bottom = boxes[index]
+        middle = (left + right) // 2
+        halves = [(left, top, middle, bottom), (middle, top, right, bottom)]
+        first, second = self.strip.page_boxes(halves)
+        symbols[index : index + 1] = replace(symbols[index], box=first), Symbol(symbols[index].token, 0.0, second)
+        boxes[index : index + 1] = halves
+        return self._with_symbols(symbols, boxes, decipher)
+
+    def _with_symbols(self, symbols: list[Symbol], boxes: list[Box], decipher: Decipher) -> "Line":
         line = replace(self, symbols=tuple(symbols), crop_boxes=tuple(boxes))
         return line if self.flag else replace(line, plaintext=decipher(symbols))
 

@@ -11,15 +11,15 @@ from ..imaging.strips import PageLine
 from .cutting import CutPage
 from .line_reading import LineReader, LineReading
 
-SAMPLE_LINES, SURE_ENOUGH = 3, 0.85
+SAMPLE_LINES = 3
+# Many symbols pass for others when upside down, so a page that reads fairly well may still read better turned.
+DOUBTED_BELOW, SURE_ENOUGH, CLEARLY_BETTER = 0.92, 0.85, 0.05
 
 
-def reads_badly(lines: Sequence[LineReading]) -> bool:
-    return len(lines) > 1 and np.median([0 if line.flag else line.confidence for line in lines]).item() < SURE_ENOUGH
-
-
-def turned_upright(cut: CutPage, reader: LineReader) -> CutPage | None:
-    """The page cut another way up, if its longest lines then read well."""
+def turned_upright(cut: CutPage, readings: Sequence[LineReading], reader: LineReader) -> CutPage | None:
+    """The page cut another way up, if its `readings` are poor and its longest lines then read well."""
+    if len(readings) < 2 or _trust(readings) >= DOUBTED_BELOW:
+        return None
     image = cut.source.load()
     trials = [(2, cut.lines, True)]
     if lies_sideways(image):
@@ -27,10 +27,15 @@ def turned_upright(cut: CutPage, reader: LineReader) -> CutPage | None:
         trials = [(1, lines, False), (3, lines, True), *trials]
     for quarters, lines, flipped in trials:
         longest = [line.image for line in sorted(lines, key=lambda line: -line.strip.width)[:SAMPLE_LINES]]
-        if len(longest) < SAMPLE_LINES:
+        if len(longest) < 2:
             continue
-        readings = reader.read([np.ascontiguousarray(np.rot90(crop, 2 * flipped)) for crop in longest])
-        if all(reading.flag is None and reading.confidence >= SURE_ENOUGH for reading in readings):
+        sample = reader.read([np.ascontiguousarray(np.rot90(crop, 2 * flipped)) for crop in longest])
+        is_better = _trust(sample) >= max(SURE_ENOUGH, _trust(readings) + CLEARLY_BETTER)
+        if is_better and not any(reading.flag for reading in sample):
             upright = find_lines(np.ascontiguousarray(np.rot90(image, quarters)))
             return replace(cut, lines=[PageLine(line.image, line.strip.turned_back(quarters)) for line in upright])
     return None
+
+
+def _trust(readings: Sequence[LineReading]) -> float:
+    return float(np.median([0 if reading.flag else reading.confidence for reading in readings]))
