@@ -73,6 +73,23 @@ def test_a_ruled_page_and_an_underlined_heading():
         assert_finds(image, page.lines)
 
 
+def test_the_broken_edges_of_leaves_do_not_lengthen_the_lines():
+    page = sample_page(LENGTHS)
+    image = np.pad(page.image, ((0, 0), (0, 60)), "edge")
+    right = max(line.boxes[:, 2].max() for line in page.lines)
+    for top in range(0, len(image), 130):
+        image[top : top + 100, right + 65 : right + 68] = 60
+    assert_finds(image, page.lines)
+    assert max(line.strip.box[2] for line in find_lines(image)) < right + 40
+
+
+def test_a_caption_beyond_the_dark_border_is_ignored():
+    page = sample_page(LENGTHS, border=4)
+    image = np.pad(page.image, ((0, 90), (0, 0)), constant_values=255)
+    cv2.putText(image, "Manuscript 44, folio 22v", (200, len(image) - 35), cv2.FONT_HERSHEY_SIMPLEX, 1.3, 0, 3)
+    assert_finds(image, page.lines)
+
+
 def test_a_crop_is_level_and_its_boxes_lead_back_to_the_page():
     page = np.full((900, 1200), 255, np.uint8)
     marks = [(x, round(y + x / 10)) for y in (200, 300, 400) for x in range(100, 1100, 40)]

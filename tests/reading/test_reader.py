@@ -8,6 +8,8 @@ from page_samples import generator, sample_page, save
 from stand_in_reader import StandInReader
 
 from copiale_hf.cli import progress
+from copiale_hf.data.images import row_image
+from copiale_hf.data.sources import open_rows
 from copiale_hf.errors import InputError, LimitError
 from copiale_hf.reading.reader import PageReader
 
@@ -41,11 +43,12 @@ def test_a_mostly_foreign_page_is_foreign_throughout():
     assert {(row["flag"], row["plaintext"]) for row in document.export()} == {("foreign", "")}
 
 
-def test_a_page_number_is_not_deciphered():
-    page = np.pad(sample_page().image, ((60, 0), (0, 0)), "edge")
-    right = int(max(line.boxes[:, 2].max() for line in sample_page().lines))
-    cv2.putText(page, "44", (right - 70, 70), cv2.FONT_HERSHEY_SIMPLEX, 1.3, 40, 2)
-    assert [line.flag for line in StandInReader().pages.read(page).lines] == ["foreign", None, None, None, None]
+def test_the_page_numbers_of_an_open_book_are_not_deciphered():
+    book = sample_page((30,) * 8, open_book=True)
+    page = np.pad(book.image, ((60, 0), (0, 0)), "edge")
+    for left in (book.lines[0].boxes[0, 0], book.lines[4].boxes[-1, 2] - 70):
+        cv2.putText(page, "44", (int(left), 70), cv2.FONT_HERSHEY_SIMPLEX, 1.3, 40, 2)
+    assert [line.flag for line in StandInReader().pages.read(page).lines] == ["foreign", None, None, None, None] * 2
 
 
 def test_line_images_keep_a_row_each():
@@ -55,6 +58,16 @@ def test_line_images_keep_a_row_each():
 def test_a_corrected_symbol_is_deciphered_again():
     document = StandInReader().pages.read(sample_page().image)
     assert document.with_symbol(1, 0, "p^.").with_symbol(2, 2, None).render() == "und\nand\nun\nund"
+
+
+def test_a_missed_symbol_is_added_and_the_line_saved_for_training(tmp_path):
+    document = StandInReader().pages.read(sample_page().image).with_split(1, 0).with_symbol(1, 1, "p^.")
+    first, added = document.lines[1].symbols[:2]
+    assert first.box[0] < added.box[0] <= first.box[2] + 1
+    document.save_training_lines(tmp_path / "lines", [1])
+    (row,) = open_rows(tmp_path / "lines")
+    assert (row["plaintext"], row["transcription"]) == ("uand", document.lines[1].transcription)
+    assert np.array_equal(row_image(row), document.pages[0].crops()[1])
 
 
 def test_python_raises_when_nothing_can_be_read(tmp_path):

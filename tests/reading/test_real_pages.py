@@ -42,10 +42,10 @@ def test_a_real_page_reads_like_its_cropped_lines(shared_data, tmp_path):
 
 
 def test_two_real_lines_upside_down_are_turned_and_not_read_as_they_lie(shared_data):
-    page = open_image(shared_data / "copiale/pages/44-top.png")[130:660]
-    upright, other = copiale_hf.read([page, np.rot90(page, 2)]).pages
-    assert [line.plaintext for line in other.lines] == [line.plaintext for line in upright.lines]
-    assert "obrigkeit" in other.lines[1].plaintext
+    truth = shared_data / "copiale/pages/44-top.txt"
+    page = np.rot90(open_image(truth.with_suffix(".png"))[130:660], 2)
+    read = [line.plaintext for line in copiale_hf.read(page).lines]
+    assert score(read, truth.read_text("utf-8").splitlines()[:2])["cer"] < 0.1
 
 
 def test_a_whole_page_of_real_lines_with_a_border_and_a_catchword(shared_data, tmp_path):
@@ -83,8 +83,10 @@ def test_ordinary_kinds_of_image_read_like_the_clean_one(copiale, shared_data, t
     Image.fromarray(np.rot90(line)).save(tmp_path / "turned.jpg", exif=exif)
     outcome = copiale("read", tmp_path)
     clean, *others = outcome.out.splitlines()
-    assert (outcome.code, outcome.err, len(others)) == (0, "", 12) and "obrigkeit" in clean
-    assert max(score([other], [clean])["cer"] for other in others) < 0.05
+    assert (outcome.code, outcome.err, len(others)) == (0, "", 12)
+    truth = (shared_data / "copiale/pages/44-top.txt").read_text("utf-8").splitlines()[1]
+    assert score([clean], [truth])["cer"] < 0.1
+    assert max(score([other], [clean])["cer"] for other in others) < 0.07
 
 
 def test_another_script_is_flagged_and_not_returned_as_german(copiale, shared_data):

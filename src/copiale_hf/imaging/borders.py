@@ -58,3 +58,31 @@ def beyond_edges(uprights: np.ndarray, writing: np.ndarray, centres: np.ndarray,
     return (centres[:, 0] < cv2.dilate(lefts, breaks)[own_rows, 0]) | (
         centres[:, 0] > cv2.erode(rights, breaks)[own_rows, 0]
     )
+
+
+def slivers_beside(stats: np.ndarray, is_glyph: np.ndarray, glyph_height: float) -> np.ndarray:
+    """By blot: whether it is among thin upright strokes clear of all writing, as the broken edges of leaves are."""
+    lefts, widths, heights = stats[:, 0], stats[:, 2], stats[:, 3]
+    inked = np.zeros((1, (lefts + widths).max()), np.uint8)
+    for left, width in stats[is_glyph][:, [0, 2]].tolist():
+        inked[0, left : left + width] = 1
+    stretches = cv2.connectedComponents(cv2.dilate(inked, np.ones((1, round(glyph_height) | 1), np.uint8)))[1][0, lefts]
+    thin = heights > 4 * widths
+    # A stroke no taller than the glyphs may be a `1` that stands apart.
+    edges = np.setdiff1d(stretches[is_glyph & (heights > 2 * glyph_height)], stretches[is_glyph & ~thin])
+    return np.isin(stretches, edges)
+
+
+def off_the_leaf(paper: np.ndarray, centres: np.ndarray, writing: np.ndarray) -> np.ndarray:
+    """By blot: whether it is on a small light patch beyond a dark border, such as a ruler or a library's caption.
+
+    `writing` is each blot's area, or 0 if it is no glyph.
+    """
+    coarse = paper[::4, ::4]
+    _, patches, stats, _ = cv2.connectedComponentsWithStats((coarse > 0.4 * np.percentile(coarse, 90)).view(np.uint8))
+    columns, rows = (centres // 4).astype(int).T
+    own = patches[rows, columns]
+    masses = np.bincount(own, writing, len(stats))
+    main = masses.argmax()
+    is_small = (stats[:, 4] < 0.2 * stats[main, 4]) & (masses < 0.15 * masses[main])
+    return is_small[own] & (own > 0) & (main > 0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .borders import beyond_edges, cling_to, long_strokes
+from .borders import beyond_edges, cling_to, long_strokes, off_the_leaf, slivers_beside
 from .skew import find_skew
 
 _WORKING_PIXELS = 2_500_000
@@ -98,9 +98,12 @@ def _find_ink(page: np.ndarray, step: int) -> Ink | None:
     is_stray |= thicknesses > 0.6 * glyph_height + 2
     is_glyph = (heights > 0.35 * glyph_height) & (areas > 0.03 * glyph_height**2) & ~is_stray
     is_glyph[0] = False
+    centres = np.nan_to_num(centres)
     if is_glyph.any() and uprights.any():
-        is_stray |= beyond_edges(uprights, points[is_glyph[blots]], np.nan_to_num(centres), glyph_height)
-        is_glyph &= ~is_stray
+        is_stray |= beyond_edges(uprights, points[is_glyph[blots]], centres, glyph_height)
+    is_stray |= off_the_leaf(paper, centres, areas * is_glyph)
+    is_stray |= slivers_beside(stats, is_glyph & ~is_stray, glyph_height)
+    is_glyph &= ~is_stray
     if not is_glyph.any():
         return None
     paper = ~paper if light else paper

@@ -32,7 +32,8 @@ def render_pdf_page(path: Path, index: int, name: str) -> np.ndarray:
         check_size(width, height, name)
         # The renderer rounds sizes up, and one pixel too many would blur the whole scan.
         exact = min(max(width, 1) / page.get_width(), max(height, 1) / page.get_height()) * (1 - 1e-7)
-        return page.render(scale=exact, grayscale=True, draw_annots=False).to_numpy().copy()
+        bitmap = page.render(scale=exact, force_bitmap_format=pdfium.raw.FPDFBitmap_Gray, draw_annots=False)
+        return bitmap.to_numpy().copy()
 
 
 def _pixels_per_point(page: pdfium.PdfPage, name: str) -> float:

@@ -112,9 +112,8 @@ def _cut(page: np.ndarray, ink: Ink, trace: Trace, owners: np.ndarray, number: i
     margin = max(1, round(_MARGIN * unit))
     intruding[:, margin:-margin] &= owned[:, margin:-margin] != _DEBRIS
     if intruding.any():
-        paper = strip.cut(ink.paper, 1 / step)
-        mask, paper = (
-            cv2.resize(part, crop.shape[::-1], interpolation=cv2.INTER_NEAREST) for part in (intruding, paper)
-        )
-        cv2.copyTo(paper, mask, crop)
+        # Paper is never quite 0, so the cover is its own mask.
+        cover = strip.cut(ink.paper, 1 / step).clip(1) * intruding
+        cover = cv2.resize(cover, crop.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(cover, cover, crop)
     return PageLine(crop, strip)

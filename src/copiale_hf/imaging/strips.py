@@ -108,6 +108,7 @@ def _warp(page: np.ndarray, corners: np.ndarray, width: int, height: int, labels
     source = page[low[1] : high[1], low[0] : high[0]]
     along, down = (corners[1] - corners[0]) / width, (corners[2] - corners[0]) / height
     matrix = np.column_stack([along, down, corners[0] - low + (along + down - 1) / 2])
-    paper = 0.0 if labels else float(np.median(source[::8, ::8]))
+    leaves_page = (low == 0).any() or (high > last).any()
+    paper = float(np.median(source[::8, ::8])) if leaves_page and not labels else 0.0
     flags = (cv2.INTER_NEAREST if labels else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(source, matrix, (int(width), height), flags=flags, borderValue=(paper,))

@@ -119,16 +119,29 @@ class Page:
 
 def with_page_verdict(lines: list[Line]) -> tuple[Line, ...]:
     """Flag what only the whole page gives away: its number, and chance readings of a foreign script."""
-    if len(lines) > 3 and _is_page_number(lines[0], max(lines, key=lambda line: line.strip.width)):
-        lines = [_as_foreign(lines[0]), *lines[1:]]
+    numbers = {column[0].number for column in _columns(lines) if _opens_with_a_number(column)}
+    lines = [_as_foreign(line) if line.number in numbers else line for line in lines]
     foreign, known = (sum(line.strip.width for line in lines if line.flag == flag) for flag in ("foreign", None))
     return tuple(map(_as_foreign, lines) if foreign > known else lines)
 
 
-def _is_page_number(first: Line, longest: Line) -> bool:
-    # Digits pass for cipher symbols. At the left or in the middle, a clear reading may be text or a heading.
-    in_corner = first.strip.xs[0] > longest.strip.xs[0] + 0.75 * longest.strip.width
-    return first.strip.width < 0.15 * longest.strip.width and (in_corner or first.confidence < 0.9)
+def _columns(lines: list[Line]) -> list[list[Line]]:
+    """A column, or a page of an open book, begins where the reading goes back up."""
+    columns: list[list[Line]] = []
+    for line in lines:
+        if not columns or line.strip.tops.mean() + line.strip.height < columns[-1][-1].strip.tops.mean():
+            columns.append([])
+        columns[-1].append(line)
+    return columns
+
+
+def _opens_with_a_number(column: list[Line]) -> bool:
+    first, longest = column[0], max((line.strip for line in column), key=lambda strip: strip.width)
+    if len(column) < 4 or first.strip.width >= 0.15 * longest.width:
+        return False
+    # Digits pass for cipher symbols. At the left or in the middle, a clear word may be text or a heading.
+    is_word = len(first.symbols or first.plaintext or "") > 3 and first.confidence >= 0.9
+    return not is_word or first.strip.xs[0] > longest.xs[0] + 0.75 * longest.width
 
 
 def _as_foreign(line: Line) -> Line:
