@@ -3,7 +3,6 @@
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -34,8 +33,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _name in COMMANDS:
-    if not find_spec(f"{__package__}.{_name}"):
-        continue
     _command = import_module(f".{_name}", __package__).command
     if isinstance(_command, typer.Typer):
         app.add_typer(_command, name=_name)
