@@ -57,6 +57,14 @@ def test_the_card_names_the_versions_that_run_here(space):
     assert f"gradio=={card.sdk_version}\n" in requirements and "copiale" not in requirements and "+" not in requirements
 
 
+def test_the_pins_leave_room_for_gradios_extras(space):
+    ours = map(Requirement, (space / "requirements.txt").read_text().split())
+    pins = {each.name: bound.version for each in ours for bound in each.specifier if bound.operator == "=="}
+    assert {"torch", "transformers", "numba"} <= pins.keys()
+    for needed in map(Requirement, metadata.requires("gradio")):
+        assert needed.name not in pins or pins[needed.name] in needed.specifier, needed
+
+
 def test_the_space_starts_without_the_package(space, tmp_path):
     python = borrowing_environment(tmp_path / "venv", (space / "requirements.txt").read_text().split())
     with socket.create_server(("127.0.0.1", 0)) as free:
