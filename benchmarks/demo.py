@@ -27,14 +27,14 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @contextmanager
 def running_demo(environment: Mapping[str, str] | None = None) -> Iterator[str]:
     """The address of `copiale demo`, in a process of its own."""
-    variables = os.environ | {"PYTHONUNBUFFERED": "1"} | dict(environment or {})
+    variables = os.environ | dict(environment or {})
     command = [sys.executable, "-m", "copiale_hf", "demo"]
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)), None)
             if not address:
                 raise RuntimeError("the demo did not start")
-            yield address[0]
+            yield address[0].rstrip("/")
         finally:
             server.terminate()
 
@@ -48,9 +48,16 @@ def read_scan(client: Client, scan: Path) -> str:
     return _shown(client.predict(handle_file(scan), api_name="/read"), "plaintext")
 
 
+def search(
+    client: Client, cipher: str, language: str = "auto", design: str = "auto", symbols: str = "auto", seconds: int = 20
+) -> tuple[object, ...]:
+    """What the page is sent when the search has ended."""
+    return client.predict(cipher, language, design, symbols, "", seconds, api_name="/solve")
+
+
 def break_cipher(client: Client, cipher: str) -> str:
     """The verdict, with neither the language nor the design given."""
-    return _shown(client.predict(cipher, api_name="/solve"), "badge verdict").lower()
+    return _shown(search(client, cipher), "badge verdict").lower()
 
 
 def time_answers(url: str, repeats: int = 5) -> dict[str, float]:

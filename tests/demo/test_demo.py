@@ -6,6 +6,7 @@ import json
 import re
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.error import HTTPError
 from zipfile import ZipFile
@@ -16,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from rapidfuzz.distance.Levenshtein import normalized_similarity
 
-from benchmarks.demo import break_cipher, read_scan, time_visitors, visitor
+from benchmarks.demo import break_cipher, read_scan, search, time_visitors, visitor
 from copiale_hf.ciphers import copiale_key, load_key
 from copiale_hf.data.layouts import read_rows
 from copiale_hf.demo import examples, limits
@@ -55,8 +56,8 @@ def fetch(url, body=None, content_type="application/json"):
         return error.code, error.read()
 
 
-def answer(client, *inputs, api_name):
-    return "".join(output for output in client.predict(*inputs, api_name=api_name) if isinstance(output, str))
+def answer(outputs):
+    return "".join(output for output in outputs if isinstance(output, str))
 
 
 def eventually(condition):
@@ -130,6 +131,11 @@ def test_the_example_scans_and_their_doubts(open_tab):
     expect(page.locator(".bench .plaintext")).to_contain_text("nacht")
     click(page, "A stained page")
     expect(page.locator(".rows button")).to_have_count(9)
+    page.locator(".bench .cell").first.click()
+    click(page, "Add one after it")  # so that there is a doubt, however well the stains are read
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    click(page, "Close")
+    expect(page.locator(".editor")).to_have_count(0)
     doubts = page.locator(".rows mark").count()
     click(page, f"Next doubtful symbol ({doubts})")
     expect(page.locator(".cell.current.doubtful")).to_be_visible()
@@ -244,6 +250,17 @@ def test_ten_visitors_get_their_own_results(server):
     assert time_visitors(server.url, 10)[1] == 10
 
 
+def test_ten_visitors_break_their_own_ciphers(server):
+    def keeps_to_own(number):
+        cipher = " ".join(f"v{number}{chr(ord('a') + pow(3, at, 101) % 12)}" for at in range(60))
+        with visitor(server.url) as client:
+            shown = answer(search(client, cipher, "en", "simple", "tokens", seconds=1))
+        return set(re.findall(r'data-code="v(\d)', shown)) == {str(number)}
+
+    with ThreadPoolExecutor(10) as threads:
+        assert all(threads.map(keeps_to_own, range(10)))
+
+
 def test_the_third_example_cipher_is_solved(server):
     with visitor(server.url) as client:
         assert break_cipher(client, examples.copiale_cipher()) == "solved"
@@ -256,7 +273,7 @@ def test_limits_and_bad_input_get_a_message(server, tmp_path):
     with visitor(server.url) as client:
         scans = {"volume.pdf": "11 pages are past the limit of 10", "blank.png": "blank.png: no writing found"}
         for name, message in scans.items():
-            assert message in answer(client, handle_file(tmp_path / name), api_name="/read")
+            assert message in answer(client.predict(handle_file(tmp_path / name), api_name="/read"))
         ciphers = {
             " ": "Paste or upload",
             "? ? ?": "every symbol is unreadable",
@@ -264,15 +281,15 @@ def test_limits_and_bad_input_get_a_message(server, tmp_path):
             "x" * (limits.CIPHER_CHARACTERS + 1): "limit of 300,000 characters",
         }
         for cipher, message in ciphers.items():
-            assert message in answer(client, cipher, api_name="/solve")
+            assert message in answer(search(client, cipher))
         with pytest.raises(Exception, match="maximum value 60"):
-            client.predict("1 2 3", "auto", "auto", "auto", "", limits.SEARCH_SECONDS + 1, api_name="/solve")
+            search(client, "1 2 3", seconds=limits.SEARCH_SECONDS + 1)
 
 
 def test_a_visitors_text_stays_text(server):
     cipher = f"<CLEARTEXT EN {MARKUP}>\n" + '"><b>x &amp; {{7*7}} ${7*7} ' * 6
     with visitor(server.url) as client:
-        shown = answer(client, cipher, "en", "simple", "tokens", "", 1, api_name="/solve")
+        shown = answer(search(client, cipher, "en", "simple", "tokens", seconds=1))
     assert "{{7*7}}" in shown and "&amp;amp;" in shown and "&#34;" in shown
     assert "<img" not in shown and "<b>x" not in shown
 
@@ -283,11 +300,11 @@ def test_no_server_file_or_upload_can_be_reached(server, line, tmp_path):
     layout = tmp_path / "layout.xml"
     layout.write_text(f'<PcGts><Page imageFilename="{line}"/></PcGts>')
     with visitor(server.url) as client:
-        assert "not an image or a PDF" in answer(client, handle_file(layout), api_name="/read")
-        shown = answer(client, str(private), "en", "simple", "characters", "", 1, api_name="/solve")
+        assert "not an image or a PDF" in answer(client.predict(handle_file(layout), api_name="/read"))
+        shown = answer(search(client, str(private), "en", "simple", "characters", seconds=1))
         assert f"{len(str(private))} in all" in shown
         with pytest.raises(Exception, match="not in the list of choices"):
-            client.predict("1 2 3", str(private), api_name="/solve")
+            search(client, "1 2 3", language=str(private))
 
         read_scan(client, line.rename(tmp_path / "mine.png"))
         copies = server.files("mine.png")

@@ -15,9 +15,8 @@ from ..ciphers import copiale_key
 from ..files import read_text
 from ..language import load_language
 from ..solver.synthetic import invent_cipher, with_noise
-from ..synthesis.composing import Hand
 from ..synthesis.pages import PageGenerator, PageStyle
-from .glyphs import generator
+from .glyphs import STEADY_HAND, generator
 
 SENTENCES = (
     "Wer das liest, ist einer von uns",
@@ -45,7 +44,7 @@ def booklet_scan() -> tuple[str, bytes]:
 @cache
 def numbers_cipher() -> str:
     """Several numbers for each common letter, and a few slips of transcription."""
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(1)
     cipher = with_noise(invent_cipher(_normalised("en"), "homophonic", 10_000, rng, codes=44), rng)
     numbers = (str(10 + int(symbol[1:])) if symbol[1:] else symbol for symbol in cipher.symbols)
     lengths = (len(line.replace(" ", "")) for line in textwrap.wrap(_normalised("en"), 52))
@@ -95,7 +94,7 @@ def _page(texts: list[str], seed: int) -> Image.Image:
     lines = [generator().key.encipher(text, rng) for text in texts]
     is_page = len(lines) > 1
     style = PageStyle(pitch=3.7, skew=0.6 * is_page, curl=0.25, border=0.8 * is_page, wear=0.45)
-    page = PageGenerator(generator()).render(lines, style, rng, Hand(slant=0.05, spacing=0.3, irregularity=0.6))
+    page = PageGenerator(generator()).render(lines, style, rng, STEADY_HAND)
     stains = np.zeros(page.image.shape, np.float32)
     for line in page.lines[::2]:
         left, top, right, bottom = line.boxes[rng.integers(5, len(line.boxes) - 5)].tolist()

@@ -14,12 +14,13 @@ from ..synthesis.inking import sharp_ink
 from .pictures import data_url
 
 KINDS = {"letter": "Letters", "repeat": "Letters", "space": "Word breaks", "logogram": "Words and names"}
+STEADY_HAND = Hand(slant=0.05, spacing=0.3, irregularity=0.6)
 _CELL = 3 * X_HEIGHT + 8
 
 
 @cache
-def generator(preset: str = "clean") -> LineGenerator:
-    return LineGenerator(SynthesisSettings(preset))
+def generator() -> LineGenerator:
+    return LineGenerator(SynthesisSettings("clean"))
 
 
 @cache

@@ -5,8 +5,10 @@ import signal
 from tempfile import TemporaryDirectory
 from threading import Thread
 
+import gradio as gr
 from starlette.middleware import Middleware
 
+from ..errors import OptionError
 from ..reading.line_readers import METHODS
 from ..solver.solving import solve
 from . import examples, limits, shelf
@@ -26,25 +28,34 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         for method in METHODS:
             reader(method)
         page = build_page()
-        page.launch(
-            server_name=host,
-            server_port=port,
-            theme=theme(),
-            head=head(),
-            favicon_path=STATIC / "icon.svg",
-            app_kwargs={"middleware": [Middleware(Gate)], "routes": [shelf.ROUTE]},
-            max_file_size=f"{limits.UPLOAD_MEGABYTES}mb",
-            state_session_capacity=limits.VISITORS,
-            footer_links=[],
-            share=False,
-            ssr_mode=False,
-            mcp_server=False,
-            run_history=False,
-            enable_monitoring=False,
-            prevent_thread_lock=True,
-        )
+        try:
+            _launch(page, host, port)
+        except OSError as error:
+            raise OptionError("the demo cannot listen there: the port is taken, or the host is not this one") from error
+        print(f"The demo is at {page.local_url} (Ctrl-C stops it)", flush=True)
         Thread(target=_warm_up, daemon=True).start()
         page.block_thread()
+
+
+def _launch(page: gr.Blocks, host: str | None, port: int | None) -> None:
+    page.launch(
+        server_name=host,
+        server_port=port,
+        theme=theme(),
+        head=head(),
+        favicon_path=STATIC / "icon.svg",
+        app_kwargs={"middleware": [Middleware(Gate)], "routes": [shelf.ROUTE]},
+        max_file_size=f"{limits.UPLOAD_MEGABYTES}mb",
+        state_session_capacity=limits.VISITORS,
+        footer_links=[],
+        share=False,
+        ssr_mode=False,
+        mcp_server=False,
+        run_history=False,
+        enable_monitoring=False,
+        prevent_thread_lock=True,
+        quiet=True,
+    )
 
 
 def _warm_up() -> None:

@@ -9,6 +9,7 @@ from ..panels import example_buttons
 from .search import LANGUAGES, Job, parse_cipher
 
 _UNKNOWN = ("Find out for me", "auto")
+_LIST: dict[str, Any] = {"filterable": False, "min_width": 300}
 DESIGNS = [
     ("One symbol for each letter", "simple"),
     ("Several symbols for a letter", "homophonic"),
@@ -33,11 +34,11 @@ class Form:
         with gr.Accordion("What do you know about it? (optional)", open=False), gr.Row():
             languages = [_UNKNOWN, *((name, code) for code, name in LANGUAGES.items())]
             options = [
-                gr.Dropdown(languages, value="auto", label="Language", filterable=False),
-                gr.Dropdown([_UNKNOWN, *DESIGNS], value="auto", label="Kind of cipher", filterable=False),
-                gr.Dropdown([_UNKNOWN, *DIVISIONS], value="auto", label="A symbol is", filterable=False),
-                gr.Textbox("", label="Words that it holds", placeholder="A name or a phrase", max_lines=1),
-                gr.Slider(1, limits.SEARCH_SECONDS, value=20, step=1, label="Seconds at most", min_width=260),
+                gr.Dropdown(languages, value="auto", label="Language", **_LIST),
+                gr.Dropdown([_UNKNOWN, *DESIGNS], value="auto", label="Kind of cipher", **_LIST),
+                gr.Dropdown([_UNKNOWN, *DIVISIONS], value="auto", label="A symbol is", **_LIST),
+                gr.Textbox("", label="Known words", placeholder="A name or a phrase", max_lines=1, min_width=300),
+                gr.Slider(1, limits.SEARCH_SECONDS, value=20, step=1, label="Seconds at most", min_width=300),
             ]
         self.fields = [self.text, *options]
         with gr.Row(elem_classes="actions"):
