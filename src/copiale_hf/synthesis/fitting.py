@@ -13,6 +13,8 @@ SPREAD, WIDTH = 0.78, 1.0
 INK_DEPTH = 24
 """The mean level, above its edge, of a stroke of the usual width."""
 KEPT_HEIGHT_VARIATION = 0.25
+MOST_SIZE_VARIATION = 1.15
+"""A crop that is further than this from its symbol's usual size comes from a larger or smaller hand."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,13 @@ def fit_glyphs(inks: Mapping[str, Sequence[np.ndarray]]) -> FixedGlyphs:
 
     Width and height are scaled apart, which undoes any squashing of the crops.
     """
+    inks = {token: _evened(group) for token, group in inks.items()}
     rows = {token: [_stroke_rows(ink) for ink in group] for token, group in inks.items()}
     # Crops are cut at uneven heights: move each towards where its symbol usually stands.
     shifts = {token: _shifts([float(found.mean()) for found in group]) for token, group in rows.items()}
     aligned = [found + shift for token in inks for found, shift in zip(rows[token], shifts[token], strict=True)]
     first, middle, third = np.percentile(np.concatenate(aligned), [25, 50, 75])
-    widths = [cv2.boundingRect((ink > 127).astype(np.uint8))[2] for group in inks.values() for ink in group]
+    widths = [_ink_size(ink)[0] for group in inks.values() for ink in group]
     scale_y = SPREAD * X_HEIGHT * OVERSAMPLING / max(third - first, 2)
     scale_x = WIDTH * X_HEIGHT * OVERSAMPLING / float(np.median(widths))
 
@@ -53,6 +56,19 @@ def fit_glyphs(inks: Mapping[str, Sequence[np.ndarray]]) -> FixedGlyphs:
     return FixedGlyphs(
         {token: [replace(g, field=cv2.add(g.field, thickening)) for g in group] for token, group in glyphs.items()}
     )
+
+
+def _ink_size(ink: np.ndarray) -> Sequence[int]:
+    return cv2.boundingRect((ink > 127).astype(np.uint8))[2:]
+
+
+def _evened(inks: Sequence[np.ndarray]) -> list[np.ndarray]:
+    sizes = np.maximum([_ink_size(ink) for ink in inks], 1)
+    usual = np.median(sizes, 0)
+    factors = sizes.clip(usual / MOST_SIZE_VARIATION, usual * MOST_SIZE_VARIATION) / sizes
+    shapes = np.maximum(np.rint(factors * [ink.shape[::-1] for ink in inks]), 1).astype(int).tolist()
+    evened = [cv2.resize(ink, shape, interpolation=cv2.INTER_AREA) for ink, shape in zip(inks, shapes, strict=True)]
+    return [small if small.max() > 127 else ink for small, ink in zip(evened, inks, strict=True)]
 
 
 def _stroke_rows(ink: np.ndarray) -> np.ndarray:

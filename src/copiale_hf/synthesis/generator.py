@@ -21,6 +21,7 @@ from .settings import MAX_LENGTH, SynthesisSettings
 from .texts import Labels, TextSource, has_word_breaks, labels_as_text_source, load_text_source, write_out
 
 FEWEST_IN_FOREIGN_SCRIPT = 6
+MOST_INK_OF_A_MARK = 0.06
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,9 @@ class LineGenerator:
         self.full_key = named_key(settings.key)
         self._sources = [self._glyph_source(source) for source in settings.glyphs]
         self._source_weights = np.array(list(settings.glyphs.values()))
-        drawn = dict.fromkeys(token for source in self._sources for token in source.tokens if token != INVENTED)
+        drawn = {token: source for source in self._sources for token in source.tokens if token != INVENTED}
         known = self.full_key.entries if self.full_key else {}
-        entries = {token: known.get(token, Entry("unknown")) for token in drawn}
+        entries = {token: known.get(token) or _entry_by_size(token, source) for token, source in drawn.items()}
         if known and not entries.keys() & known.keys():
             raise InputError(f"{', '.join(settings.glyphs)}: no glyph is named like a symbol of the key {settings.key}")
         self.key = Key(entries, self.full_key.aliases if self.full_key else {})
@@ -160,6 +161,12 @@ class LineGenerator:
             for source in self.settings.texts
         ]
         return sources, weights / weights.sum()
+
+
+def _entry_by_size(token: str, source: GlyphSource) -> Entry:
+    rng = np.random.default_rng(0)
+    ink = np.median([source.draw(token, rng).ink for _ in range(5)])
+    return Entry("mark" if ink < MOST_INK_OF_A_MARK else "unknown")
 
 
 def named_key(name: str | None) -> Key | None:

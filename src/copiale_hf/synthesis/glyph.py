@@ -23,6 +23,11 @@ class Glyph:
     """The columns that it occupies at the height of small letters; tails and flags may overhang them."""
     box: tuple[float, float, float, float]
 
+    @property
+    def ink(self) -> float:
+        """Its area, in square x-heights."""
+        return np.count_nonzero(self.field > EDGE) / X_HEIGHT**2
+
     def flipped(self, across: bool, down: bool) -> "Glyph":
         height, width = self.field.shape
         body = (width - self.body[1], width - self.body[0]) if across else self.body

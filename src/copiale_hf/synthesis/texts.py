@@ -16,6 +16,8 @@ from ..language.corpus import text_files
 
 RANDOM = "random"
 RARE_SYMBOL_WEIGHT = 40
+MARK_WEIGHT = 0.25
+"""Of dots and commas. Were they as common as letters, every speck would be read as one."""
 
 Labels = Sequence[tuple[str | None, str | None]]
 """The transcription and plaintext of each row of a dataset."""
@@ -87,10 +89,11 @@ class RandomSymbols:
         self.symbols = list(key.entries)
         counts = np.array([entry.count for entry in key.entries.values()])
         self.weights = np.sqrt(counts + RARE_SYMBOL_WEIGHT) if counts.any() else None
+        self.means = [MARK_WEIGHT if entry.kind == "mark" else 1 for entry in key.entries.values()]
 
     def tokens(self, length: int, rng: np.random.Generator) -> list[str]:
         # Where nobody knows which symbols are common, each line has its own.
-        weights = rng.exponential(size=len(self.symbols)) if self.weights is None else self.weights
+        weights = rng.exponential(self.means) if self.weights is None else self.weights
         drawn = np.searchsorted(weights.cumsum()[:-1], weights.sum() * rng.random(length))
         return [self.symbols[index] for index in drawn]
 

@@ -19,5 +19,5 @@ data:
   - weight: 1
     dataset: $corpus/copiale/lines/train
     augment: 0.95
-steps: 20000
+steps: 12000
 eval_steps: 2000
