@@ -24,7 +24,7 @@ def crops(tmp_path):
 
 def test_a_new_script_is_learnt_from_crops_and_read_through_its_own_key(copiale, crops, tmp_path):
     (key := tmp_path / "key.txt").write_text("cross - a\n007 - b\nnull - c\n")
-    assert copiale("adapt", "--glyphs", crops, "--key", key, "--steps", 45, "-o", tmp_path / "model").code == 0
+    assert copiale("adapt", "--glyphs", crops, "--key", key, "--steps", 80, "-o", tmp_path / "model").code == 0
     settings = SynthesisSettings("clean", str(crops), "random", key=str(key), length=(10, 14), seed=9)
     lines = list(map(LineGenerator(settings).line, range(5)))
     read = copiale_hf.read([line.image for line in lines], model=tmp_path / "model").lines

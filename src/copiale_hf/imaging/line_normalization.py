@@ -92,7 +92,7 @@ def _checked(width: int) -> int:
 def _without_plain_margins(gray: np.ndarray) -> tuple[np.ndarray, int, int]:
     """The image less any surround of one flat tone, and how many columns and rows came off before it."""
     corner = int(gray[0, 0])
-    left, top, width, height = cv2.boundingRect(255 - cv2.inRange(gray, corner - 3, corner + 3))  # type: ignore[call-overload]
+    left, top, width, height = cv2.boundingRect(255 - cv2.inRange(gray, corner - 3, corner + 3))
     # Cut tight, a symbol or two would leave too little paper to tell the ink from.
     if height < 12 or width < 3 * height:
         return gray, 0, 0

@@ -1,5 +1,7 @@
 """The three models with their processors. Importing this registers them with the Auto classes."""
 
+from typing import Any
+
 from transformers import AutoConfig, AutoImageProcessor, AutoModel, AutoProcessor
 
 from .configuration_copiale import CopialeCrnnConfig, CopialeDidConfig, CopialeSeq2SeqConfig
@@ -8,7 +10,7 @@ from .modeling_crnn import CopialeCrnnForCTC
 from .modeling_decipherer import CopialeDidForDecryption, CopialeSeq2SeqForDecryption
 from .processing_copiale import CopialeCrnnProcessor, CopialeDidProcessor, CopialeSeq2SeqProcessor
 
-KINDS = {
+KINDS: dict[str, tuple[Any, Any, Any]] = {
     "copiale-crnn": (CopialeCrnnConfig, CopialeCrnnForCTC, CopialeCrnnProcessor),
     "copiale-seq2seq": (CopialeSeq2SeqConfig, CopialeSeq2SeqForDecryption, CopialeSeq2SeqProcessor),
     "copiale-did": (CopialeDidConfig, CopialeDidForDecryption, CopialeDidProcessor),

@@ -1,5 +1,6 @@
 """Put the code that a saved model needs beside it, so that it loads with transformers alone."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ def remote_name(cls: type) -> str:
     return f"{cls.__module__.rsplit('.', 1)[-1]}.{cls.__name__}"
 
 
-def export_code(cls: type, folder: str | Path) -> None:
+def export_code(cls: type, folder: str | os.PathLike) -> None:
     """Copy the class's module and all that it imports from this package, as one flat folder of siblings."""
     pending, copied = [Path(str(sys.modules[cls.__module__].__file__))], set()
     Path(folder).mkdir(parents=True, exist_ok=True)
@@ -35,13 +36,13 @@ class SavesItsCode:
     def declare_code(self) -> None:
         raise NotImplementedError
 
-    def save_pretrained(self, save_directory: str | Path, *args: Any, **kwargs: Any) -> Any:
+    def save_pretrained(self, save_directory: str | os.PathLike, *args: Any, **kwargs: Any) -> Any:
         self.declare_code()
         if kwargs.get("is_main_process", True):
             export_code(type(self), save_directory)
         return super().save_pretrained(str(save_directory), *args, **kwargs)  # type: ignore[misc]
 
-    def _get_files_timestamps(self, working_dir: str | Path) -> dict[str, float]:
+    def _get_files_timestamps(self, working_dir: str | os.PathLike) -> dict[str, float]:
         # transformers pushes only files newer than this listing, which it takes after the code has been written.
         listing = super()._get_files_timestamps(working_dir)  # type: ignore[misc]
         return {name: time for name, time in listing.items() if not name.endswith(".py")}

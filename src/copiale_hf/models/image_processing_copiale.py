@@ -31,7 +31,7 @@ class CopialeImageProcessor(SavesItsCode, BaseImageProcessor):
     def declare_code(self) -> None:
         self.auto_map = {"AutoImageProcessor": remote_name(type(self))}
 
-    def preprocess(  # type: ignore[override]
+    def preprocess(
         self, images: LineImage | Sequence[LineImage], return_tensors: str | None = None, **_: Any
     ) -> BatchFeature:
         batch = [images] if isinstance(images, Image.Image | np.ndarray) else images

@@ -38,7 +38,7 @@ def load_model(source: StrPath, kind: str | None = None, trust_remote_code: bool
     if found not in KINDS and not trust_remote_code or (found in KINDS and kind not in (None, found)):
         raise InputError(f"{source}: this is a {found} model, not a {kind or ' or '.join(KINDS)} model")
     model_class, processor_class = KINDS[found][1:] if found in KINDS else (AutoModel, AutoProcessor)
-    options = {"pretrained_model_name_or_path": locate(source), "trust_remote_code": trust_remote_code}
+    options: Any = {"pretrained_model_name_or_path": locate(source), "trust_remote_code": trust_remote_code}
     try:
         with no_progress_bars():
             model = model_class.from_pretrained(**options, use_safetensors=True)

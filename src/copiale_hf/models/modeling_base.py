@@ -42,7 +42,8 @@ class CopialePreTrainedModel(SavesItsCode, PreTrainedModel):
         if saved.get("format_version", 0) > FORMAT_VERSION:
             raise InputError(f"{source}: saved by a newer release of copiale-hf; upgrade to open it")
         wants_report = kwargs.pop("output_loading_info", False)
-        model, report = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
+        loaded: Any = super().from_pretrained(source, *args, output_loading_info=True, **kwargs)
+        model, report = loaded
         if report["missing_keys"]:
             raise InputError(f"{source}: its weights lack {min(report['missing_keys'])}, which a {wanted} model needs")
         return (model, report) if wants_report else model

@@ -38,7 +38,7 @@ class CopialeCrnnForCTC(CopialePreTrainedModel):
         blank[self.config.blank_token_id] = 0
         logits = torch.where(length_mask(frames, logits.shape[1])[..., None], logits, blank)
         loss = None if labels is None else self._loss(logits.log_softmax(-1), frames, labels, frame_labels)
-        return CausalLMOutput(loss=loss, logits=logits)  # type: ignore[arg-type]
+        return CausalLMOutput(loss=loss, logits=logits)
 
     def _loss(self, log_probs: Tensor, frames: Tensor, labels: Tensor, frame_labels: Tensor | None) -> Tensor:
         lengths = (labels >= 0).sum(1)

@@ -22,7 +22,7 @@ CHARACTERS_PER_TOKEN, CHARACTERS_PER_FRAME = 14, 1
 
 @dataclass
 class DecipheringOutput(Seq2SeqLMOutput):
-    cache: Cache | None = None
+    cache: Cache | None = None  # type: ignore[assignment]
 
 
 class TokenEncoder(nn.Module):
@@ -79,8 +79,8 @@ class Decipherer(CopialePreTrainedModel, GenerationMixin):
             logits.append(step.logits)
             attentions.append(step.attention)
         return DecipheringOutput(
-            logits=torch.cat(logits, 1),  # type: ignore[arg-type]
-            cross_attentions=(torch.cat(attentions, 2),),  # type: ignore[arg-type]
+            logits=torch.cat(logits, 1),
+            cross_attentions=(torch.cat(attentions, 2),),
             cache=cache,
         )
 
@@ -100,7 +100,7 @@ class Decipherer(CopialePreTrainedModel, GenerationMixin):
         if self.training and self.teacher_forcing < 1:
             previous = self._mix_in_own_characters(memory, previous)
         if self.encoder.writer.draft is None:
-            step, loss = self.decoder(previous, memory, None), 0
+            step, loss = self.decoder(previous, memory, None), labels.new_zeros(())
         else:
             draft_loss, slots = self.encoder.writer.draft.loss_and_slots(memory["draft"], labels)
             step = self.decoder(previous, memory, nn.functional.pad(slots[:, :-1], (1, 0), value=-1))
@@ -125,7 +125,7 @@ class Decipherer(CopialePreTrainedModel, GenerationMixin):
         """More than any line of the batch can yield."""
         raise NotImplementedError
 
-    def generate(self, inputs: Tensor | None = None, generation_config: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+    def generate(self, inputs: Tensor | None = None, generation_config: Any = None, **kwargs: Any) -> Any:
         """Greedy, or a beam search with `num_beams`. Unless told otherwise, it runs to the end of the line."""
         given = kwargs.get(self.main_input_name, inputs)
         limited = any(
@@ -138,7 +138,7 @@ class Decipherer(CopialePreTrainedModel, GenerationMixin):
             kwargs.setdefault("length_penalty", 0.0)
         return super().generate(inputs, generation_config, **kwargs)
 
-    def prepare_inputs_for_generation(self, input_ids: Tensor, **kwargs: Any) -> dict[str, Any]:  # type: ignore[override]
+    def prepare_inputs_for_generation(self, input_ids: Tensor, **kwargs: Any) -> dict[str, Any]:
         cache = kwargs.get("cache")
         previous = input_ids if cache is None else input_ids[:, -1:]
         return {"decoder_input_ids": previous, "encoder_outputs": kwargs["encoder_outputs"], "cache": cache}

@@ -15,8 +15,8 @@ from .modeling_layers import IMPOSSIBLE, length_mask
 class Memory(BaseModelOutput):
     """What an encoder leaves for the decoder. Each line has one more position than its input: its end."""
 
-    keys: Tensor | None = None
-    values: Tensor | None = None
+    attention_keys: Tensor | None = None
+    attention_values: Tensor | None = None
     lengths: Tensor | None = None
     draft: Tensor | None = None
     reach: Tensor | None = None
@@ -35,7 +35,7 @@ class MemoryWriter(nn.Module):
         """Keys and values are (batch, heads, positions, size); additive attention has one head."""
         states = nn.functional.pad(states * length_mask(lengths, states.shape[1])[..., None], (0, 0, 0, 1))
         keys, values = (split_heads(layer(states), self.heads or 1).contiguous() for layer in (self.key, self.value))
-        memory = Memory(last_hidden_state=None, keys=keys, values=values, lengths=lengths)
+        memory = Memory(last_hidden_state=None, attention_keys=keys, attention_values=values, lengths=lengths)
         if self.draft:
             memory.draft = draft = self.draft(states, lengths)
             memory.reach, memory.characters = self.draft.reach(draft.detach()), self.draft.characters(draft.detach())
@@ -78,14 +78,15 @@ class AttentionDecoder(nn.Module):
     ) -> DecoderStep:
         """`previous` and `pointers` are (batch, steps): the character before each step, and its slot in the draft."""
         hidden, new_state = self.lstm(self.dropout(self.embedding(previous)), state)
-        scores = self._scores(split_heads(self.query(hidden), self.heads or 1), memory["keys"]).float()
+        scores = self._scores(split_heads(self.query(hidden), self.heads or 1), memory["attention_keys"]).float()
         if pointers is None:
             outside = ~length_mask(memory["lengths"] + 1, scores.shape[-1])
             attention = scores.masked_fill(outside[:, None, None], IMPOSSIBLE).softmax(-1)
         else:
             prior = next_slot_prior(memory["reach"], pointers).unflatten(-1, (scores.shape[-1], -1))
             attention = (scores + prior.logsumexp(-1)[:, None]).softmax(-1)
-        context = self.merge((attention.to(memory["values"]) @ memory["values"]).transpose(1, 2).flatten(2))
+        values = memory["attention_values"]
+        context = self.merge((attention.to(values) @ values).transpose(1, 2).flatten(2))
         logits = self.classifier(self.dropout(self.projection(torch.cat([hidden, context], -1)).tanh())).float()
         if pointers is None:
             return DecoderStep(logits, attention, None, new_state)

@@ -1,5 +1,7 @@
 """Encoder layers. In evaluation, none lets a batch's padding reach a line's own positions."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -28,7 +30,7 @@ class ConvBlock(nn.Module):
 
     def forward(self, features: Tensor, widths: Tensor) -> tuple[Tensor, Tensor]:
         """`features` is (batch, channels, height, width), and zero past each line's width."""
-        output = self.norm(self.conv(features))
+        output = self.norm(self.conv(features)) if self.training else self._folded(features)
         output = (output.add_(features) if self.residual else output).relu_()
         if self.pool != (1, 1):
             output = nn.functional.max_pool2d(output, self.pool)
@@ -40,6 +42,13 @@ class ConvBlock(nn.Module):
         for line, width in enumerate(widths.tolist()):
             output[line, ..., width:] = 0
         return output, widths
+
+    def _folded(self, features: Tensor) -> Tensor:
+        """With its statistics fixed, the norm is part of the convolution, which saves a pass over the features."""
+        norm: Any = self.norm
+        scale = norm.weight * (norm.running_var + norm.eps).rsqrt()
+        weight, bias = self.conv.weight * scale[:, None, None, None], norm.bias - norm.running_mean * scale
+        return nn.functional.conv2d(features, weight, bias, self.conv.stride, self.conv.padding)
 
 
 class BidirectionalLstm(nn.Module):

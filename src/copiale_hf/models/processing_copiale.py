@@ -42,7 +42,7 @@ class CopialeDidProcessor(BaseProcessor):
     def __init__(self, image_processor: CopialeImageProcessor, tokenizer: TokenizersBackend) -> None:
         super().__init__(image_processor, tokenizer)
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self, images: Any, text: Texts | None = None, return_tensors: str | None = None, **_: Any
     ) -> BatchFeature:
         labels = {} if text is None else {"labels": encode_labels(self.tokenizer, text)}
@@ -50,7 +50,7 @@ class CopialeDidProcessor(BaseProcessor):
 
 
 class CopialeCrnnProcessor(CopialeDidProcessor):
-    def batch_decode(self, output: Any, **_: Any) -> list[str]:  # type: ignore[override]
+    def batch_decode(self, output: Any, **_: Any) -> list[str]:
         """Greedy CTC decoding of logits, or of `generate`'s class for each frame. `<unk>` is always kept."""
         blank = self.tokenizer.convert_tokens_to_ids(BLANK)
         texts = []
@@ -73,7 +73,7 @@ class CopialeSeq2SeqProcessor(BaseProcessor):
             raise InputError(f"{tokenizer.name_or_path}: the plaintext tokenizer (target_tokenizer/) is missing")
         super().__init__(tokenizer, target_tokenizer)
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self, text: Texts, text_target: Texts | None = None, return_tensors: str | None = None, **_: Any
     ) -> BatchFeature:
         inputs = self.tokenizer([text] if isinstance(text, str) else list(text), padding=True)

@@ -22,8 +22,8 @@ class DecipherPipeline(Pipeline):
     A list of inputs gives a list of results.
     """
 
-    _load_processor = True
-    _load_tokenizer = _load_image_processor = _load_feature_extractor = False
+    _load_processor = True  # type: ignore[assignment]
+    _load_tokenizer = _load_image_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -30,7 +30,7 @@ class KeyReader:
         self.decode = greedy
         if key and language and self.is_literal:
             source = MANUSCRIPT_GERMAN if key is copiale_key() and language == "de" else language
-            self.decode = KeyDecoder(recognizer.tokens, key, load_language(source, self.has_word_breaks))  # type: ignore[assignment]
+            self.decode = KeyDecoder(recognizer.tokens, key, load_language(source, self.has_word_breaks))
 
     def read(self, images: Sequence[np.ndarray]) -> list[LineReading]:
         readings = []
@@ -61,4 +61,4 @@ class TwoStageReader:
     def read(self, images: Sequence[np.ndarray]) -> list[LineReading]:
         lines = [(symbols, *judge_symbols(symbols, self.key)) for symbols in self.recognizer.symbols(images)]
         texts = self.decrypter.decrypt([[] if flag else [s.token for s in symbols] for symbols, _, flag in lines])
-        return [LineReading(symbols, text, *verdict) for (symbols, *verdict), text in zip(lines, texts, strict=True)]
+        return [LineReading(line[0], text, *line[1:]) for line, text in zip(lines, texts, strict=True)]

@@ -21,7 +21,7 @@ def age(ink: np.ndarray, rng: np.random.Generator, boxes: np.ndarray | None = No
         darkness = cv2.GaussianBlur(darkness, (5, 5), rng.uniform(0.4, 0.8 if binarised else 1.4))
     if binarised:
         darkness = darkness + white_noise(ink.shape, rng) * np.float32(rng.uniform(0, 0.08))
-        image = cv2.compare(darkness, rng.uniform(0.24, 0.46), cv2.CMP_LT)
+        image = (darkness < rng.uniform(0.24, 0.46)) * np.uint8(255)
     else:
         image = _on_paper(darkness, rng)
     if rng.random() < 0.2:

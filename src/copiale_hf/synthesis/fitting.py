@@ -26,7 +26,7 @@ class FixedGlyphs:
         return self.glyphs
 
     def draw(self, token: str, rng: np.random.Generator) -> Glyph:
-        return self.glyphs[token][rng.integers(len(self.glyphs[token]))]
+        return self.glyphs[token][int(rng.integers(len(self.glyphs[token])))]
 
 
 def fit_glyphs(inks: Mapping[str, Sequence[np.ndarray]]) -> FixedGlyphs:

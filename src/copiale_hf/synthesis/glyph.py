@@ -50,8 +50,8 @@ def glyph_from_mask(mask: np.ndarray, middle: float) -> Glyph:
     ink = np.pad(mask[top : top + height, left : left + width].astype(np.uint8), padding)
     middle += margin - top
     inside, outside = (cv2.distanceTransform(side, cv2.DIST_L2, 5) for side in (ink, 1 - ink))
-    distance = (inside - outside + 0.5 - ink) / OVERSAMPLING
-    distance = cv2.resize(distance, None, fx=1 / OVERSAMPLING, fy=1 / OVERSAMPLING, interpolation=cv2.INTER_AREA)
+    fine = (inside - outside + 0.5 - ink) / OVERSAMPLING
+    distance = cv2.resize(fine, None, fx=1 / OVERSAMPLING, fy=1 / OVERSAMPLING, interpolation=cv2.INTER_AREA)
     reach = 0.5 * X_HEIGHT * OVERSAMPLING
     band = ink[max(0, int(middle - reach)) : max(0, int(middle + reach))]
     columns = np.flatnonzero((band if band.any() else ink).any(0)) / OVERSAMPLING

@@ -54,7 +54,7 @@ def sharp_ink(field: np.ndarray) -> np.ndarray:
 
 def flowing_ink(field: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """As `sharp_ink`, with a pen that is thicker or thinner, and whose hairlines break when it runs dry."""
-    level = field.astype(np.float32)
+    level: np.ndarray = field.astype(np.float32)
     if rng.random() < 0.5:
         nib = np.ones((1, 2) if rng.random() < 0.6 else (2, 1), np.uint8)
         level = cv2.dilate(level, nib) - np.float32(14) if rng.random() < 0.6 else cv2.erode(level, nib) + 14

@@ -56,7 +56,8 @@ def _ink_path(
     else:
         dx, dy = np.diff(path, axis=0).T
         across = np.abs(np.sin(np.arctan2(dy, dx) + nib))
-        pressure = np.where(dy < -np.abs(dx), rng.uniform(0.4, 1), 1) * np.linspace(*rng.uniform(0.8, 1.15, 2), len(dx))
+        upstroke, (first, last) = rng.uniform(0.4, 1), rng.uniform(0.8, 1.15, 2)
+        pressure = np.where(dy < -np.abs(dx), upstroke, 1) * np.linspace(first, last, len(dx))
         widths = hairline + (broad - hairline) * across * pressure
         widths[[0, -1]] *= rng.choice([0.7, 1, 1, 1.35], 2)
     points = np.rint(path * 8).astype(int).tolist()

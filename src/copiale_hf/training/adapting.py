@@ -16,6 +16,7 @@ from .running import train
 from .self_labelling import label_confident_lines
 
 STEPS_FOR_NEW_SCRIPT, STEPS_FOR_KNOWN_SCRIPT = 1500, 300
+RATE_FOR_NEW_SCRIPT, RATE_FOR_KNOWN_SCRIPT = 3e-3, 4e-4
 LINE_BATCH = 8
 AUGMENTED = 0.85
 UNKNOWN_HAND_STRETCH = (0.95, 1.75)
@@ -51,7 +52,8 @@ def adapt(adaptation: Adaptation) -> Path:
         teacher = str(train(_recipe(replace(adaptation, output=work / "teacher"))))
     labelled = label_confident_lines(teacher, adaptation.unlabelled, work / "lines")
     steps = min(adaptation.steps or STEPS_FOR_KNOWN_SCRIPT, STEPS_FOR_KNOWN_SCRIPT)
-    return train(_recipe(replace(adaptation, model=teacher, lines=[*adaptation.lines, str(labelled)], steps=steps)))
+    recipe = _recipe(replace(adaptation, model=teacher, lines=[*adaptation.lines, str(labelled)], steps=steps))
+    return train(recipe.model_copy(update={"learning_rate": RATE_FOR_KNOWN_SCRIPT}))
 
 
 def _recipe(adaptation: Adaptation) -> Recipe:
@@ -73,9 +75,9 @@ def _recipe(adaptation: Adaptation) -> Recipe:
         vocabulary="grow",
         data=data,
         steps=steps,
-        **({"stretch": UNKNOWN_HAND_STRETCH} if adaptation.glyphs else {}),
+        stretch=UNKNOWN_HAND_STRETCH if adaptation.glyphs else Recipe().stretch,
         eval_steps=min(steps, 250),
-        learning_rate=1.5e-3 if steps > STEPS_FOR_KNOWN_SCRIPT else 4e-4,
+        learning_rate=RATE_FOR_NEW_SCRIPT if is_new_script else RATE_FOR_KNOWN_SCRIPT,
         seed=adaptation.seed,
         output=str(adaptation.output),
     )

@@ -44,7 +44,8 @@ class Start:
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.model, self.processor = load_model(recipe.init) if recipe.init else (None, None)
+        loaded: tuple[Any, Any] = load_model(recipe.init) if recipe.init else (None, None)
+        self.model, self.processor = loaded
         kind = self.model and self.model.config.model_type
         self.same_kind = kind == recipe.kind
         if kind and not self.same_kind and (kind, recipe.model) != ("copiale-crnn", "did"):

@@ -31,7 +31,7 @@ class Mistakes:
             raise OptionError("mistakes_of needs a `generate` source, to draw the lines that the recogniser reads")
         model, processor = load_model(recognizer, "copiale-crnn")
         task, drawn = CrnnTask(model, processor), Generated(generated.generator, with_images=True, lines=None)
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         for number in range(SAMPLED_BATCHES):
             examples = drawn.batch(number, BATCH_SIZE)
             pairs += zip((str(e.transcription) for e in examples), task.predict(model, examples), strict=True)
@@ -42,7 +42,8 @@ class Mistakes:
         outcomes: dict[str, list[list[str]]] = defaultdict(list)
         for truth, read in ((truth.split(), read.split()) for truth, read in truths_and_readings if truth):
             places = [[symbol] for symbol in truth]
-            for kind, at, source in Levenshtein.editops(truth, read).as_list():
+            for edit in Levenshtein.editops(truth, read):
+                kind, at, source = edit.tag, edit.src_pos, edit.dest_pos
                 place = places[min(at, len(truth) - 1)]
                 if kind == "insert":
                     place.insert(len(place) if at == len(truth) else -1, read[source])

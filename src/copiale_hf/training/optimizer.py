@@ -17,7 +17,8 @@ class MuonWithAdamW(torch.optim.AdamW):
     def __init__(self, model: nn.Module, lr: float, weight_decay: float, dtype: torch.dtype) -> None:
         """`dtype` is the precision that updates are orthogonalised in."""
         self.dtype = dtype
-        hidden, others = [], []
+        hidden: list[Any] = []
+        others: list[Any] = []
         for name, weight in model.named_parameters():
             is_matrix = weight.ndim > 1 and min(len(weight), weight[0].numel()) >= _SMALLEST_SIDE
             (hidden if is_matrix and "embedding" not in name and "classifier" not in name else others).append(weight)

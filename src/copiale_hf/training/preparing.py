@@ -102,7 +102,7 @@ class RecipeData:
         """The key to store with a recogniser, so that another script is never read with the Copiale key."""
         generators = [source.generator for source in self.opened if isinstance(source, Generated)]
         if generators and generators[0].settings.key != "copiale":
-            return generators[0].full_key and format_key(generators[0].full_key)
+            return format_key(generators[0].full_key) if generators[0].full_key else None
         return None if inherited == "copiale" and self.is_other_script else inherited
 
     def prepare(self, task: Task) -> tuple[Examples, list[Example]]:

@@ -54,7 +54,7 @@ def _checkpoints(folder: Path) -> list[Path]:
 
 
 def last_checkpoint(folder: Path) -> Path | None:
-    return (_checkpoints(folder) or [None])[-1]
+    return next(reversed(_checkpoints(folder)), None)
 
 
 def commit_checkpoint(folder: Path, name: str) -> None:

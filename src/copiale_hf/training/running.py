@@ -62,7 +62,7 @@ def train(recipe: Recipe) -> Path:
             trainer = RecipeTrainer(
                 recipe, task, validation, model=model, args=arguments, train_dataset=batches, callbacks=logs
             )
-            trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+            trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     if arguments.should_save:
         run_folder.write_record(recipe, finished=True)
     return recipe.folder

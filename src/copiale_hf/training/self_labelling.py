@@ -21,7 +21,7 @@ FEWEST_SYMBOLS = 5
 def label_confident_lines(model: str, inputs: Sequence[Path], folder: Path) -> Path:
     """Lines or pages in, an image folder of model-labelled lines out. A finished one is kept, for a resume."""
     marker = folder.with_name("read-from.json")
-    state = json.dumps([file_states(path) for path in (model, *inputs)])
+    state = json.dumps([file_states(model), *map(file_states, inputs)])
     if marker.exists() and read_text(marker) == state:
         return folder
     if marker.exists():
