@@ -1,10 +1,13 @@
-"""What the benchmarks of the models share: options, test sets, tables, and the record that the cards quote."""
+"""What the benchmarks share: options, test sets, tables, timers, and the record that the cards quote."""
 
 import argparse
 import json
 import os
 import platform
 import re
+import subprocess
+import sys
+import timeit
 from pathlib import Path
 
 from copiale_hf.data.sources import is_packed, open_rows
@@ -16,6 +19,11 @@ from copiale_hf.synthesis import SynthesisSettings
 
 RESULTS = ASSETS / "results.json"
 MODELS = {"key": "copiale-crnn", "two-stage": "copiale-seq2seq", "direct": "copiale-did", "seq2seq": "copiale-seq2seq"}
+# A child inherits its parent's peak memory, so a job is started from this small process.
+_LAUNCHER = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def parser(description):
@@ -79,3 +87,18 @@ def record(dataset, description, scores_by_method):
         )
     results.sort(key=lambda result: result["dataset"])
     write_text(RESULTS, json.dumps({"version": 1, "hardware": hardware(), "results": results}, indent=1) + "\n")
+
+
+def run_command(*words):
+    """Seconds and peak megabytes of a Python process with these arguments."""
+    done = subprocess.run([sys.executable, "-c", _LAUNCHER, *map(str, words)], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    seconds, kilobytes = map(float, done.stdout.split())
+    return seconds, kilobytes / 1024
+
+
+def best_seconds(work, repeats=3):
+    """The least of some runs, after one that warms up."""
+    work()
+    return min(timeit.repeat(work, repeat=repeats, number=1))
