@@ -14,9 +14,14 @@ LOCALLY = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
 def test_read_works_from_a_wheel_built_from_the_git_url(tmp_path):
-    subprocess.run([*PIP, "wheel", *LOCALLY, "--wheel-dir", tmp_path, f"git+{ROOT.as_uri()}"], check=True)
+    repository = tmp_path / "copiale-hf.git"
+    git = ["git", "--git-dir", repository, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
+    for step in (["add", "--all"], ["commit", "--quiet", "--message", "The working tree"]):
+        subprocess.run([*git, "--work-tree", ROOT, *step], cwd=ROOT, check=True)
+    subprocess.run([*PIP, "wheel", *LOCALLY, "--wheel-dir", tmp_path, f"git+{repository.as_uri()}"], check=True)
     (wheel,) = tmp_path.glob("*.whl")
-    tracked = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "HEAD:src"], cwd=ROOT, text=True)
+    tracked = subprocess.check_output([*git, "ls-tree", "-r", "--name-only", "HEAD:src"], cwd=tmp_path, text=True)
     assert set(tracked.splitlines()) <= set(zipfile.ZipFile(wheel).namelist())
     subprocess.run([*PIP, "install", *LOCALLY, "--no-compile", "--target", tmp_path / "site", wheel], check=True)
     installed = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}, "cwd": tmp_path, "text": True}

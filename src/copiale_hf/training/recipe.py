@@ -134,7 +134,7 @@ def load_recipe(name_or_path: StrPath = DEFAULT_RECIPE, overrides: Iterable[str]
     path = RECIPES / f"{name_or_path}.yaml" if name_or_path in shipped_recipes() else Path(name_or_path)
     if not path.is_file():
         raise InputError(f"{name_or_path}: neither a file nor a shipped recipe ({', '.join(shipped_recipes())})")
-    fields = _parse(read_text(path).expandtabs(4), name_or_path) or {}
+    fields = _parse(read_text(path).expandtabs(4), name_or_path)
     if not isinstance(fields, dict):
         raise InputError(f"{name_or_path}: a recipe is a YAML mapping of `setting: value` lines")
     fields = {str(name).lower(): value for name, value in fields.items()}
