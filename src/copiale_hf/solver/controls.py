@@ -11,12 +11,12 @@ from ..language import load_language
 from .search.candidate import Candidate
 from .search.problem import Problem
 from .search.runner import Restart, Runner
-from .search.schedule import search
+from .search.schedule import ROUND, search
 from .search.stream import Stream
 from .search.verdict import Verdict, judge, shared_share
 from .synthetic import invent_cipher, with_noise
 
-ROUNDS = 5
+FEWEST_ROUNDS, MOST_ROUNDS = 2, 5
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,12 @@ class Control:
     restarts: tuple[Restart, ...]
 
 
-def run_controls(found: Candidate, seed: int, start_runner: Callable[[], Runner]) -> list[Control]:
-    """Each is a search of its own under the design and language of the result, with no known codes or hints."""
+def run_controls(found: Candidate, tries: int, seed: int, start_runner: Callable[[], Runner]) -> list[Control]:
+    """Each is a search of its own under the design and language of the result, with no known codes or hints.
+
+    `tries` is the number of restarts that the result's hypothesis had; each control gets about as many.
+    """
+    rounds = min(FEWEST_ROUNDS + tries // ROUND, MOST_ROUNDS)
     problem = replace(found.problem, known={})
     stream = replace(problem.stream, hints=())
     rng = np.random.default_rng(seed)
@@ -46,14 +50,18 @@ def run_controls(found: Candidate, seed: int, start_runner: Callable[[], Runner]
             break
         if not each.length:
             continue
-        control: Problem = replace(problem, stream=each, spaced=problem.spaced and not plaintext)
-        best = search([control], runner, ROUNDS)
+        best = search(_hypotheses(replace(problem, stream=each), is_synthetic=bool(plaintext)), runner, rounds)
         if plaintext:
-            agreement = Levenshtein.normalized_similarity(best.reading, plaintext)
+            agreement = Levenshtein.normalized_similarity(*map(best.problem.model.normalize, (best.reading, plaintext)))
         else:
             agreement = shared_share(best.uses, best.entries, found.entries)
         controls.append(Control(name, judge(best), best.score / each.length, agreement, tuple(runner.restarts)))
     return controls
+
+
+def _hypotheses(problem: Problem, is_synthetic: bool) -> list[Problem]:
+    unspaced = replace(problem, spaced=False, ignores_gaps=False)
+    return [unspaced] if is_synthetic else [problem] if problem.starts_cold else [unspaced, problem]
 
 
 def _synthetic(found: Candidate, rng: np.random.Generator, noisy: bool) -> tuple[Stream, str]:
@@ -64,4 +72,4 @@ def _synthetic(found: Candidate, rng: np.random.Generator, noisy: bool) -> tuple
     codes = sum(entry.kind == "letter" and len(entry.readings[0]) == 1 for entry in found.entries.values())
     cipher = invent_cipher(text, design.name, length, rng, codes, design.lengths[0])
     cipher = with_noise(cipher, rng) if noisy else cipher
-    return Stream.of([parse_transcription(cipher.text)]), problem.model.normalize(cipher.plaintext)
+    return Stream.of([parse_transcription(cipher.text)]), cipher.plaintext

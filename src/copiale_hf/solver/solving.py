@@ -1,18 +1,18 @@
 """Breaking a cipher whose key is unknown."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-from ..ciphers import SPACE, Key, Transcription
+from ..ciphers import SPACE, Entry, Key, Transcription
 from ..errors import InputError, LimitError, OptionError
 from ..files import StrPath
 from ..language import SHIPPED_LANGUAGES
 from .controls import run_controls
 from .decryption import KeySource, as_key, as_transcription
-from .search.candidate import Candidate
+from .search.candidate import PROMISING_FIT, Candidate
 from .search.conclusion import conclude
 from .search.hypotheses import DESIGNS, list_problems, name_design
 from .search.paper import search_as_published
@@ -61,7 +61,8 @@ def solve(
     sources = [text] if isinstance(text, Source) else list(text)
     transcriptions = [as_transcription(source, given, symbols) for source in sources]
     stream = _checked_stream(transcriptions, cribs)
-    known = {name: entry for name in given.names if (entry := given.entry(name)).kind != "unknown"}
+    known = {sign: Entry.of(sign) for sign in stream.punctuation}
+    known |= {name: entry for name in given.names if (entry := given.entry(name)).kind != "unknown"}
     languages = SHIPPED_LANGUAGES if language == "auto" else [_language_name(language)]
     problems = list_problems(
         stream.part(0, SEARCHED_SYMBOLS), "variable" if preset == "paper" else design, languages, known
@@ -78,7 +79,8 @@ def solve(
             found = search(problems, runner)
             best = conclude(stream, found)
         search_seconds = runner.elapsed
-        checks = run_controls(found, seed, start_runner) if controls else []
+        tries = sum(each.candidate.problem is found.problem for each in runner.restarts)
+        checks = run_controls(found, tries, seed, start_runner) if controls else []
 
     entries = best.entries | {code: known[code] for code in (*given.entries, *best.entries) if code in known}
     open_codes = {code: best.uses[code] for code, entry in entries.items() if entry.kind == "unknown"}
@@ -98,7 +100,7 @@ def solve(
         search_seconds=search_seconds,
         cut_short=runner.cut_short,
         seed=seed,
-        warnings=(*(warning for each in transcriptions for warning in each.warnings), *_unplaced_cribs(best)),
+        warnings=(*(warning for each in transcriptions for warning in each.warnings), *_doubts(best, cribs)),
         restarts=tuple(runner.restarts),
         controls=tuple(checks),
         transcriptions=transcriptions,
@@ -144,6 +146,11 @@ def _checked_stream(transcriptions: Sequence[Transcription], cribs: Sequence[str
     return stream
 
 
-def _unplaced_cribs(best: Candidate) -> list[str]:
-    missing = [hint.text for hint in best.problem.hints if hint.is_crib and hint.text not in best.reading]
-    return [f"the crib {text!r} is not in the best reading: the cipher reads better without it" for text in missing]
+def _doubts(best: Candidate, cribs: Sequence[str]) -> Iterator[str]:
+    """Where the cipher contradicts what the user gave."""
+    for crib in cribs:
+        if best.problem.model.normalize(crib) not in best.reading:
+            yield f"the crib {crib!r} is not in the best reading: the cipher reads better without it"
+    if best.fit >= PROMISING_FIT:
+        for code, letter in best.problem.second_opinions(best).items():
+            yield f"the given code {code} reads far better as {letter!r} than as {best.entries[code].readings[0]!r}"

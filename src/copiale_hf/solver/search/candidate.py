@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from .problem import Problem
 
 SKIP_COST = 3.0
+PROMISING_FIT = 0.08
+"""Below this a key is noise, and the costly last steps are spared."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,11 @@ class Candidate:
         # A polyphone hides about half of what the language could tell.
         visible = 0.5 if self.problem.design.name == "polyphonic" else 1.0
         return self.gain / max(int(self.counts.sum()), 1) / (visible * self.problem.letter_entropy)
+
+    @property
+    def reads(self) -> bool:
+        """Whether the key is right in the main."""
+        return self.fit > 2 * PROMISING_FIT and self.gain > 1.5 * self.key_cost
 
     @cached_property
     def uses(self) -> dict[str, int]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .candidate import Candidate
-from .restart import PROMISING_FIT, read_with
+from .candidate import PROMISING_FIT, Candidate
+from .restart import read_with
 from .stream import Stream
 
 LEAST_SUPPORT = 3.0

@@ -12,14 +12,20 @@ MOST_ROUNDS = 4
 PAIR_TOLL = 0.6
 """What each use of a pair must gain where its digits could be read singly. A true pair gains about 2; one that only
 fits the text's habits, such as a vowel with the null after it, far less."""
+CLEAR_LOSS = 4.0
+"""A change that loses this much to a key that reads is not tried again."""
+
+Entries = set[tuple[int, int]]
 
 
 def revise_inventory(candidate: Candidate, effort: Effort) -> Candidate:
     problem = candidate.problem
     is_polyphonic = problem.design.name == "polyphonic"
+    useless: Entries = set()
+    needed: Entries = set()
     for _ in range(MOST_ROUNDS):
         before = _merit(candidate)
-        candidate = _drop_codes(_add_codes(candidate, effort), effort)
+        candidate = _drop_codes(_add_codes(candidate, effort, useless), effort, needed)
         if not is_polyphonic:
             candidate = problem.score(candidate.codes, candidate.units, candidate.tokens, problem.units.everything)
             candidate = problem.divide(candidate.codes, candidate.units, candidate.counts)
@@ -34,13 +40,19 @@ def _merit(candidate: Candidate) -> float:
     return candidate.score - PAIR_TOLL * candidate.counts[is_longer].sum()
 
 
-def _add_codes(candidate: Candidate, effort: Effort) -> Candidate:
+def _loses_clearly(trial: Candidate, candidate: Candidate, loss: float = CLEAR_LOSS) -> bool:
+    return candidate.reads and _merit(trial) < _merit(candidate) - loss
+
+
+def _add_codes(candidate: Candidate, effort: Effort, useless: Entries) -> Candidate:
     """A polyphone's new letter is tried beside its old code and in its place; any other code as a group too."""
     problem = candidate.problem
     is_polyphonic = problem.design.name == "polyphonic"
     for code, letter, count in _proposals(candidate, effort):
         if effort.halted:
             break
+        if (code, letter) in useless:
+            continue
         beside = (candidate.codes != code) | is_polyphonic
         instead = beside & ((candidate.units != letter) | ~problem.is_open[candidate.codes])
         trials = [
@@ -56,6 +68,8 @@ def _add_codes(candidate: Candidate, effort: Effort) -> Candidate:
             trial = problem.score(trial.codes, trial.units, trial.tokens, problem.units.everything, trial.codes != code)
             if trial.units[trial.codes == code] != letter:
                 trials.append(problem.divide(trial.codes, trial.units, trial.counts))
+        if all(_loses_clearly(trial, candidate) for trial in trials):
+            useless.add((code, letter))
         candidate = max([candidate, *trials], key=_merit)
     return candidate
 
@@ -78,14 +92,16 @@ def _proposals(candidate: Candidate, effort: Effort) -> list[tuple[int, int, flo
     ]
 
 
-def _drop_codes(candidate: Candidate, effort: Effort) -> Candidate:
+def _drop_codes(candidate: Candidate, effort: Effort, needed: Entries) -> Candidate:
     """Try the key without each of its rarer entries, the rarest first."""
     problem = candidate.problem
     rarest = np.argsort(candidate.counts, kind="stable")
     rarest = rarest[candidate.counts[rarest] < 0.03 * candidate.counts.sum()]
     for code, unit in zip(candidate.codes[rarest], candidate.units[rarest], strict=True):
-        if code not in problem.locks and not effort.halted:
+        if code not in problem.locks and (code, unit) not in needed and not effort.halted:
             kept = (candidate.codes != code) | (candidate.units != unit)
             trial = problem.divide(candidate.codes[kept], candidate.units[kept], candidate.counts[kept])
+            if _loses_clearly(trial, candidate, 5 * CLEAR_LOSS):
+                needed.add((code, unit))
             candidate = trial if _merit(trial) >= _merit(candidate) else candidate
     return candidate

@@ -15,13 +15,14 @@ from ..kernels.polish import polish
 from .candidate import SKIP_COST, Candidate
 from .chance import chance_score, homophone_score
 from .codes import CodeTable
-from .stream import Hint, Stream
+from .stream import GAP, Hint, Stream
 from .tables import Automaton, automaton, full_order, log_gamma
 from .units import Units, common_groups
 
 BEAM_WIDTH, BEAM_MARGIN = 16, 6.0
 FORBIDDEN = 1000.0
 MOST_GLOSSES = 8
+DOUBTED_BELOW = 1e-8
 
 
 class Design(NamedTuple):
@@ -182,6 +183,19 @@ class Problem:
         is_free = (candidate.counts > 0) & self.is_open[candidate.codes]
         reading = candidate.tokens, candidate.units.copy(), candidate.counts
         return self._polish(*reading, is_free, self.units.everything, may_change=False)[1]
+
+    def second_opinions(self, candidate: Candidate) -> dict[str, str]:
+        """The known letters that the rest of the key speaks strongly against, each with the letter that it prefers."""
+        is_known = (candidate.counts > 0) & ~self.is_open[candidate.codes] & (candidate.units < self.units.null)
+        is_known &= (candidate.codes != GAP) & (np.bincount(candidate.codes)[candidate.codes] == 1)
+        if not is_known.any():
+            return {}
+        units = candidate.units.copy()
+        reading = candidate.tokens, units, candidate.counts
+        is_doubted = self._polish(*reading, is_known, self.units.letters, may_change=False)[1] < DOUBTED_BELOW
+        self._polish(*reading, is_doubted, self.units.letters)
+        changed = np.flatnonzero(units != candidate.units)
+        return {self.table.names[candidate.codes[entry]]: self.units.texts[units[entry]] for entry in changed}
 
     def _polish(
         self,

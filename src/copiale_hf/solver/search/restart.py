@@ -7,18 +7,15 @@ import numpy as np
 
 from ...ciphers import Entry
 from .annealing import Effort, anneal, scrambled
-from .candidate import Candidate
+from .candidate import PROMISING_FIT, Candidate
 from .estimation import estimate, estimate_afresh, harden, soften
 from .hints import apply_hints
 from .inventory import revise_inventory
 from .problem import Problem
+from .syllables import with_syllables
 
-PROMISING_FIT = 0.08
-"""Below this a key is noise, and the costly last steps are spared."""
 EXTRAS_COST = 4.0
 """What a substitution must gain before it is believed to have any units besides letters."""
-USES_FOR_A_SYLLABLE = 10
-"""With fewer uses of the mean code, syllables fit anything."""
 TOKENS_SWEPT = 200_000
 """At level 0; three times as many at each level above."""
 
@@ -81,13 +78,9 @@ def _sample_afresh(start: Candidate, effort: Effort, order: int = 4) -> Candidat
     found = []
     for _ in range(runs):
         found.append(anneal(scrambled(start, effort.rng), effort, sweeps, order))
-        if effort.halted or _reads(found[-1]):
+        if effort.halted or found[-1].reads:
             break
     return max(found, key=_score)
-
-
-def _reads(candidate: Candidate) -> bool:
-    return candidate.fit > 2 * PROMISING_FIT and candidate.gain > 1.5 * candidate.key_cost
 
 
 def _divide_and_solve(problem: Problem, effort: Effort) -> Candidate:
@@ -95,7 +88,7 @@ def _divide_and_solve(problem: Problem, effort: Effort) -> Candidate:
     candidate = harden(problem, estimate_afresh(problem, effort))
     for _ in range(1 + effort.level):
         trials = [candidate, anneal(candidate, effort, 10, heat=(0.5, 0.4))]
-        if not _reads(trials[1]):
+        if not trials[1].reads:
             trials.append(_sample_afresh(candidate, replace(effort, level=effort.level // 2)))
         candidate, _ = _with_hints(max(trials, key=_score), effort)
         if effort.halted or len(trials) == 2:
@@ -107,20 +100,13 @@ def _divide_and_solve(problem: Problem, effort: Effort) -> Candidate:
 
 def _with_hints(candidate: Candidate, effort: Effort) -> tuple[Candidate, np.ndarray]:
     """Interlinear plaintext is tried only while the cipher does not read by itself."""
-    reads = _reads(candidate)
-    return apply_hints(candidate, effort, [hint for hint in candidate.problem.hints if hint.is_crib or not reads])
+    hints = [hint for hint in candidate.problem.hints if hint.is_crib or not candidate.reads]
+    return apply_hints(candidate, effort, hints)
 
 
 def _with_syllables(candidate: Candidate, effort: Effort, pinned: np.ndarray | None = None) -> Candidate:
-    """Where many codes are syllables, single letters never read, but they bring the key near enough to climb."""
-    problem = candidate.problem
-    codes = np.count_nonzero(candidate.counts)
-    has_room = 2 * len(problem.units.letters) < codes < candidate.counts.sum() / USES_FOR_A_SYLLABLE
-    if not effort.level or not has_room or effort.halted or _reads(candidate):
-        return candidate
-    # Nulls and unknown words would take every code that does not fit yet.
-    kept = (candidate.units == problem.units.null) | (False if pinned is None else pinned)
-    return problem.score(candidate.codes, candidate.units, candidate.tokens, problem.units.letters_and_groups, kept)
+    is_needless = not effort.level or effort.halted or candidate.reads
+    return candidate if is_needless else with_syllables(candidate, effort, pinned)
 
 
 def _finish(candidate: Candidate, effort: Effort, pinned: np.ndarray | None = None) -> Candidate:

@@ -7,9 +7,9 @@ from itertools import chain, cycle, islice, repeat
 
 from ...ciphers import Entry
 from .annealing import Effort
-from .candidate import Candidate
+from .candidate import PROMISING_FIT, Candidate
 from .problem import Design, Problem
-from .restart import PROMISING_FIT, adopt, restart
+from .restart import adopt, restart
 from .runner import Restart, Runner
 from .verdict import judge, shared_share
 

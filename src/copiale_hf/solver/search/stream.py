@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...ciphers import SPACE, Transcription
+from ...ciphers import SPACE, Transcription, split_marks
 from ..kernels.automaton import CUT
 
 GAP = 0
@@ -17,6 +17,7 @@ GAP = 0
 MOST_DIGITS = 13
 """A cipher that is written almost wholly with this many symbols or fewer has too few for one a letter."""
 REPEATED_STRETCH = 14
+PUNCTUATION = frozenset(".,;:!?")
 
 
 class Hint(NamedTuple):
@@ -105,6 +106,22 @@ class Stream:
         """Whether it could be undivided digits with other signs among them."""
         numerals = self.counts[[name[0].isdigit() for name in self.names]].sum()
         return self.division == "characters" and bool(numerals > 0.6 * self.length > 4 * MOST_DIGITS)
+
+    @cached_property
+    def marked(self) -> np.ndarray:
+        """The symbols that bear a mark."""
+        return np.flatnonzero([bool(split_marks(name)[1]) for name in self.names])
+
+    @property
+    def punctuation(self) -> list[str]:
+        """Signs that stand for themselves: those that end words, in a cipher of letters with its spaces kept."""
+        letters = self.counts[[name.isalpha() for name in self.names]].sum()
+        signs = [number for number, name in enumerate(self.names) if name in PUNCTUATION]
+        if not self.has_gaps or letters < 0.97 * (self.length - self.counts[signs].sum()):
+            return []
+        last_of_words = self.symbols[:-1][(self.symbols[1:] <= GAP) & (self.symbols[:-1] > GAP)]
+        endings = np.bincount(last_of_words, minlength=len(self.names))
+        return [self.names[sign] for sign in signs if endings[sign] >= 0.7 * self.counts[sign]]
 
     def part(self, start: int, stop: int) -> "Stream":
         symbols = self.symbols[start:stop]

@@ -50,9 +50,10 @@ class Units:
         """How often the scribe could use each unit, for each code written; 0 where there is no choice."""
         self.letters = np.arange(0 if model.spaced else 1, self.null, dtype=np.int32)
         signs = [self.null, self.open] + [self.repeat] * (not model.profile.collapse_doubles)
-        first_group = self.repeat + 1
-        self.letters_and_groups = np.array([*self.letters, *range(first_group, first_group + len(rates))], np.int32)
-        self.everything = np.array([*self.letters_and_groups, *signs], np.int32)
+        common = range(self.repeat + 1, self.repeat + 1 + len(rates))
+        self.syllables = np.array([*self.letters, *(unit for unit in common if len(self.texts[unit]) == 2)], np.int32)
+        """The letters and their common pairs."""
+        self.everything = np.array([*self.letters, *common, *signs], np.int32)
 
     def of(self, entry: Entry) -> list[int]:
         """The units of a key's entry: several for a polyphone."""
