@@ -83,7 +83,9 @@ def real_pages(reader: PageReader, data: Path, lines: dict[Path, str], folder: P
     rows = [(name, len(text), len(document.lines), cer(document, text)) for name, document, text in read]
     table("Real Copiale", ("input", "lines", "found", "CER"), rows)
     (other,) = reader.read(data / "other-scripts/ramanacoil-page.png").pages
-    print(f"\nRamanacoil: {len(other.lines)} lines, page flagged {other.flag}")
+    whole_lines = sum(line.strip.width > 0.7 * other.size[0] for line in other.lines)
+    row = "Ramanacoil", len(other.lines), whole_lines, other.flag
+    table("Another script", ("page", "lines found", "of them full-length", "flag"), [row])
 
 
 def generated_pages(reader: PageReader, count: int) -> None:

@@ -137,6 +137,11 @@ def test_an_input_is_never_overwritten(copiale, use, book):
     assert (book / "3.png").read_bytes() == before
 
 
+def test_text_is_not_written_under_the_name_of_another_format(copiale, use, book):
+    assert "no format is written as .xlsx" in copiale("read", book, "-o", book / "out.xlsx").err
+    assert not (book / "out.xlsx").exists()
+
+
 def test_a_job_that_reads_nothing_leaves_the_old_output(copiale, use, tmp_path):
     (tmp_path / "out.txt").write_text("yesterday")
     assert copiale("read", save(tmp_path / "thin.png", np.zeros((3, 90), np.uint8)), "-o", tmp_path / "out.txt").code

@@ -27,7 +27,8 @@ def table_rows(audit: Audit) -> list[tuple[str, str, str]]:
 
 def summary(audit: Audit) -> str:
     counts = ", ".join(f"{kind}: {sum(suspect.kind is kind for suspect in audit.suspects):,}" for kind in Kind)
-    return f"{len(audit.suspects):,} suspects in {len(audit.lines):,} lines ({counts})"
+    noun = "suspect" if len(audit.suspects) == 1 else "suspects"
+    return f"{len(audit.suspects):,} {noun} in {len(audit.lines):,} lines ({counts})"
 
 
 def as_text(audit: Audit, top: int) -> str:

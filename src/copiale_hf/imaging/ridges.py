@@ -22,6 +22,9 @@ class Ridge:
     def at(self, xs: np.ndarray | float) -> np.ndarray:
         return np.asarray(np.interp(xs, self.xs, self.ys))
 
+    def nearest_x(self, x: float) -> float:
+        return min(max(x, self.xs[0]), self.xs[-1])
+
     def smoothed(self, unit: float) -> "Ridge":
         """A curve as supple as the line is long, so that tall and deep glyphs do not bend it."""
         length = np.ptp(self.xs[self.strengths >= 0.5 * self.strengths.max()]) / unit
@@ -93,7 +96,7 @@ def _join(pieces: list[Ridge], unit: float) -> list[Ridge]:
         middle = float(np.average(piece.xs, weights=piece.strengths))
         own = piece.smoothed(unit)
         # A piece is compared with each line where the two come closest.
-        places = [np.clip(np.clip(middle, line.xs[0], line.xs[-1]), piece.xs[0], piece.xs[-1]) for line in lines]
+        places = [piece.nearest_x(line.nearest_x(middle)) for line in lines]
         distances = [abs(float(curve.at(x) - own.at(x))) for curve, x in zip(curves, places, strict=True)]
         nearest = int(np.argmin(distances)) if lines else -1
         if nearest < 0 or distances[nearest] > 1.05 * unit:

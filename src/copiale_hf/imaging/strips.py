@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -76,11 +75,20 @@ class Strip:
         columns = np.unique(np.rint(columns * scale).astype(int))
         height = max(1, round(self.height * scale))
         crop = np.zeros((height, max(1, columns[-1])), page.dtype)
-        for left, right in pairwise(columns):
-            corners = self._exactly(
-                np.array([left, right, left, right]) / scale, np.array([0, 0, height, height]) / scale
-            )
-            crop[:, left:right] = _warp(page, corners * scale, right - left, height, labels)
+        sides = np.column_stack([columns[:-1], columns[1:]])
+        corners = self._exactly(np.tile(sides, 2) / scale, np.array([0, 0, height, height]) / scale) * scale
+        last = np.array(page.shape[::-1]) - 1
+        lows = np.floor(corners.min(axis=1) - 1).astype(int).clip(0, last)
+        highs = np.ceil(corners.max(axis=1) + 1).astype(int).clip(0, last) + 1
+        along, down = (corners[:, 1] - corners[:, 0]) / np.diff(sides), (corners[:, 2] - corners[:, 0]) / height
+        matrices = np.dstack([along, down, corners[:, 0] - lows + (along + down - 1) / 2])
+        needs_paper = ((lows == 0) | (highs > last)).any(axis=1) & (not labels)
+        flags = (cv2.INTER_NEAREST if labels else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
+        for piece, (left, right) in enumerate(sides.tolist()):
+            source = page[lows[piece, 1] : highs[piece, 1], lows[piece, 0] : highs[piece, 0]]
+            paper = float(np.median(source[::8, ::8])) if needs_paper[piece] else 0.0
+            size = right - left, height
+            crop[:, left:right] = cv2.warpAffine(source, matrices[piece], size, flags=flags, borderValue=(paper,))
         return crop
 
     def _exactly(self, columns: np.ndarray, rows: np.ndarray | float) -> np.ndarray:
@@ -99,16 +107,3 @@ class PageLine:
     image: np.ndarray
     """The straightened grey crop, at the page's resolution."""
     strip: Strip
-
-
-def _warp(page: np.ndarray, corners: np.ndarray, width: int, height: int, labels: bool) -> np.ndarray:
-    last = np.array(page.shape[::-1]) - 1
-    low = np.floor(corners.min(axis=0) - 1).astype(int).clip(0, last)
-    high = np.ceil(corners.max(axis=0) + 1).astype(int).clip(0, last) + 1
-    source = page[low[1] : high[1], low[0] : high[0]]
-    along, down = (corners[1] - corners[0]) / width, (corners[2] - corners[0]) / height
-    matrix = np.column_stack([along, down, corners[0] - low + (along + down - 1) / 2])
-    leaves_page = (low == 0).any() or (high > last).any()
-    paper = float(np.median(source[::8, ::8])) if leaves_page and not labels else 0.0
-    flags = (cv2.INTER_NEAREST if labels else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(source, matrix, (int(width), height), flags=flags, borderValue=(paper,))

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ...errors import OptionError
 from ...files import refuse_overwriting, replacing, write_text
-from ...imaging.opening import StoredPage
+from ...imaging.opening import IMAGE_SUFFIXES, StoredPage
 from ...imaging.sources import PageSource
 from ..results import Page
 from . import RUNNING_FORMATS, XML_FORMATS, RunningFormat, check_format, check_one_page
@@ -19,16 +19,17 @@ from .xml import ImageReference, is_untouched, reference_to
 
 Writer = Callable[[Page], None]
 _SUFFIX_FORMATS = {".jsonl": "jsonl", ".csv": "csv", ".html": "html", ".htm": "html", ".xml": "page"}
+_UNWRITTEN_SUFFIXES = IMAGE_SUFFIXES | {".json", ".tsv", ".xlsx", ".docx"}
 
 
 def open_writer(
     output: Path | None, format: str | None, sources: Sequence[PageSource]
 ) -> AbstractContextManager[Writer]:
     """A function that takes the sources' pages one by one. What would go wrong is refused before any is read."""
-    format = format or _SUFFIX_FORMATS.get(output.suffix.lower() if output else "", "text")
-    check_format(format)
     inputs = {path for source in sources for path in source.paths}
     refuse_overwriting(output, inputs)
+    format = format or _format_by_suffix(output)
+    check_format(format)
     if format in RUNNING_FORMATS:
         if output and output.is_dir():
             raise OptionError(f"{output}: is a folder; name a file for the {format} format")
@@ -49,6 +50,13 @@ def open_writer(
 
 def is_stream(output: Path) -> bool:
     return output.is_char_device() or output.is_fifo()
+
+
+def _format_by_suffix(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix in _UNWRITTEN_SUFFIXES:
+        raise OptionError(f"{output}: no format is written as {suffix}; use .txt, {', '.join(_SUFFIX_FORMATS)}")
+    return _SUFFIX_FORMATS.get(suffix, "text")
 
 
 @contextmanager
