@@ -286,11 +286,18 @@ def test_limits_and_bad_input_get_a_message(server, tmp_path):
             search(client, "1 2 3", seconds=limits.SEARCH_SECONDS + 1)
 
 
+def test_every_remark_on_a_transcription_is_shown(server):
+    with visitor(server.url) as client:
+        shown = answer(search(client, "1 2 3 4 < 5 6 7\n" * 7, "en", "simple", seconds=1))
+    assert "7 remarks on your input" in shown and "line 7: a stray" in shown
+
+
 def test_a_visitors_text_stays_text(server):
     cipher = f"<CLEARTEXT EN {MARKUP}>\n" + '"><b>x &amp; {{7*7}} ${7*7} ' * 6
     with visitor(server.url) as client:
         shown = answer(search(client, cipher, "en", "simple", "tokens", seconds=1))
     assert "{{7*7}}" in shown and "&amp;amp;" in shown and "&#34;" in shown
+    assert '<span class="cleartext">&lt;' in shown
     assert "<img" not in shown and "<b>x" not in shown
 
 

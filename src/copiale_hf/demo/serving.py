@@ -61,4 +61,5 @@ def _launch(page: gr.Blocks, host: str | None, port: int | None) -> None:
 def _warm_up() -> None:
     """Compile the kernels and build the tables while the first visitor is still looking around."""
     Desk(*examples.line_scan()).close()
-    solve(examples.numbers_cipher(), seconds=5, threads=1)
+    for cipher in (examples.numbers_cipher(), examples.digits_cipher()):  # Unbroken digits have kernels of their own.
+        solve(cipher, seconds=2, threads=1).render()

@@ -6,17 +6,10 @@ import gradio as gr
 
 from .. import examples, limits
 from ..panels import example_buttons
-from .search import LANGUAGES, Job, parse_cipher
+from .search import DESIGNS, LANGUAGES, Job, parse_cipher
 
 _UNKNOWN = ("Find out for me", "auto")
 _LIST: dict[str, Any] = {"filterable": False, "min_width": 300}
-DESIGNS = [
-    ("One symbol for each letter", "simple"),
-    ("Several symbols for a letter", "homophonic"),
-    ("Digit codes of one length", "fixed"),
-    ("Digit codes of several lengths", "variable"),
-    ("One symbol for several letters", "polyphonic"),
-]
 DIVISIONS = [("What stands between spaces", "tokens"), ("A single character", "characters")]
 
 
@@ -33,9 +26,10 @@ class Form:
         )
         with gr.Accordion("What do you know about it? (optional)", open=False), gr.Row():
             languages = [_UNKNOWN, *((name, code) for code, name in LANGUAGES.items())]
+            designs = [_UNKNOWN, *((name.capitalize(), code) for code, name in DESIGNS.items())]
             options = [
                 gr.Dropdown(languages, value="auto", label="Language", **_LIST),
-                gr.Dropdown([_UNKNOWN, *DESIGNS], value="auto", label="Kind of cipher", **_LIST),
+                gr.Dropdown(designs, value="auto", label="Kind of cipher", **_LIST),
                 gr.Dropdown([_UNKNOWN, *DIVISIONS], value="auto", label="A symbol is", **_LIST),
                 gr.Textbox("", label="Known words", placeholder="A name or a phrase", max_lines=1, min_width=300),
                 gr.Slider(1, limits.SEARCH_SECONDS, value=20, step=1, label="Seconds at most", min_width=300),

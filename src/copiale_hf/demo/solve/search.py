@@ -16,6 +16,13 @@ from .. import limits
 from ..shelf import Shelf
 
 LANGUAGES = {"de": "German", "it": "Italian", "la": "Latin", "fr": "French", "es": "Spanish", "en": "English"}
+DESIGNS = {
+    "simple": "one symbol for each letter",
+    "homophonic": "several symbols for a letter",
+    "fixed": "digit codes of one length",
+    "variable": "digit codes of several lengths",
+    "polyphonic": "one symbol for several letters",
+}
 FRAME_SECONDS = 0.2
 
 

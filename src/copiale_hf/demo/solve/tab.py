@@ -84,4 +84,5 @@ def build() -> None:
     result.mend(explained(notice, mend), held, **listening(**queue | {"show_progress_on": checks}))
     for source in (result, checks):
         source.halt(Visit.stop, held, **listening(concurrency_limit=None))
-    form.upload.upload(explained(notice, load), form.upload, [notice, form.text], **listening(preprocess=False))
+    loading = listening(preprocess=False, show_progress_on=form.text)
+    form.upload.upload(explained(notice, load), form.upload, [notice, form.text], **loading)

@@ -1,6 +1,7 @@
 """A search, its solution and the checks on it, as HTML."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -12,14 +13,15 @@ from ...solver.keyed.change_files import format_changes
 from ...solver.reporting import MEANINGS
 from ...solver.solution import Assignment, Solution
 from ..panels import render
-from .search import LANGUAGES, Search
+from .search import DESIGNS, LANGUAGES, Search
 
 WORD_BREAK = "_"
 """How a word break is typed into the key, where a space could not be seen."""
+_CLEARTEXT = re.compile(r"(<[^<>]*>)")
 
 
 def live(search: Search) -> str:
-    return render("solve/live", search=search, plot=_plot(search), languages=LANGUAGES)
+    return render("solve/live", search=search, plot=_plot(search), languages=LANGUAGES, designs=DESIGNS)
 
 
 def result(search: Search) -> str:
@@ -36,6 +38,8 @@ def result(search: Search) -> str:
         solution=solution,
         meanings=MEANINGS,
         languages=LANGUAGES,
+        designs=DESIGNS,
+        stretches=_CLEARTEXT.split(solution.plaintext),
         plot=_plot(search),
         rows=_key_rows(solution),
         word_break=WORD_BREAK,
