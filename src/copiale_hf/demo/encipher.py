@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import gradio as gr
 import numpy as np
@@ -37,7 +38,7 @@ def build() -> None:
     def example(sentence: str, look: str) -> Updates:
         return {text: sentence} | encipher(sentence, look)
 
-    queue = {"outputs": [notice, text, result], "concurrency_id": "read", "show_progress_on": result}
+    queue: dict[str, Any] = {"outputs": [notice, text, result], "concurrency_id": "read", "show_progress_on": result}
     triggers = [write.click, text.submit]
     gr.on(triggers, explained(notice, encipher), [text, look], **listening("encipher", **queue))
     for sentence, button in buttons.items():

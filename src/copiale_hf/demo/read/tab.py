@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import gradio as gr
 
@@ -55,7 +56,7 @@ def build() -> None:
         return {comparison: compare(inked)}
 
     outputs = [notice, held, result, line_shown, comparison]
-    queue = {"outputs": outputs, "concurrency_id": "read", "show_progress_on": result}
+    queue: dict[str, Any] = {"outputs": outputs, "concurrency_id": "read", "show_progress_on": result}
     # Gradio's own preprocessing leaves an empty file behind for each upload. It checks the path all the same.
     uploaded = upload.upload(explained(notice, read), [held, upload], **listening("read", preprocess=False, **queue))
     uploaded.then(None, None, upload, js="() => null")

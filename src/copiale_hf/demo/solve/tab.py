@@ -74,7 +74,7 @@ def build() -> None:
         return {form.text: parse_cipher(load_transcription(file["path"]).source, "auto").source}
 
     outputs = [notice, held, result, checks, *form.fields]
-    queue = {"outputs": outputs, "concurrency_id": "search", "show_progress_on": result}
+    queue: dict[str, Any] = {"outputs": outputs, "concurrency_id": "search", "show_progress_on": result}
     form.start.click(explained(notice, start), [held, *form.fields], **listening("solve", **queue))
     for label, button in form.examples.items():
         button.click(explained(notice, partial(example, label)), held, **listening(**queue))
