@@ -80,8 +80,9 @@ def build() -> None:
         button.click(explained(notice, partial(example, label)), held, **listening(**queue))
     result.again(explained(notice, again), [held, *form.fields[1:]], **listening(**queue))
     checks.accept(explained(notice, accept), held, **listening(**queue))
-    result.test(explained(notice, test), held, **listening(**queue | {"show_progress_on": checks}))
-    result.mend(explained(notice, mend), held, **listening(**queue | {"show_progress_on": checks}))
+    checking: dict[str, Any] = queue | {"show_progress_on": checks}
+    result.test(explained(notice, test), held, **listening(**checking))
+    result.mend(explained(notice, mend), held, **listening(**checking))
     for source in (result, checks):
         source.halt(Visit.stop, held, **listening(concurrency_limit=None))
     loading = listening(preprocess=False, show_progress_on=form.text)
