@@ -8,7 +8,7 @@ import pytest
 from copiale_hf.solver.reporting import RESTART_COLUMNS
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "unknown-cipher.txt"
-SOLVE = ("solve", "cipher.txt", "--language", "en")
+SOLVE = ("solve", "cipher.txt", "--language", "en", "--design", "variable")
 OPENING = "the courier who left this place on the fourth of the month"
 
 

@@ -95,7 +95,7 @@ def test_a_group_is_admitted_where_it_pays():
 
 
 def test_the_result_does_not_depend_on_the_threads():
-    results = [solve(EXAMPLE, "en", seed=3, threads=threads) for threads in (1, 3)]
+    results = [solve(EXAMPLE, "en", "variable", seed=3, threads=threads) for threads in (1, 3)]
     assert results[0].restart_table() == results[1].restart_table()
     assert results[0].assignments == results[1].assignments
 

@@ -14,7 +14,7 @@ from .inventory import revise_inventory
 from .problem import Problem
 from .syllables import with_syllables
 
-EXTRAS_COST = 4.0
+EXTRAS_COST = 7.0
 """What a substitution must gain before it is believed to have any units besides letters."""
 TOKENS_SWEPT = 200_000
 """At level 0; three times as many at each level above."""
