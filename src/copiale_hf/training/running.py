@@ -1,5 +1,7 @@
 """Run a recipe from start to finish, or on from its last checkpoint."""
 
+import atexit
+import gc
 import logging
 import os
 import shutil
@@ -34,6 +36,8 @@ def train(recipe: Recipe) -> Path:
     """Returns the run's folder, which holds the best model."""
     run_folder.refuse_other_run(recipe)
     arguments = _arguments(recipe)
+    if arguments.world_size > 1:
+        atexit.register(_leave_process_group)
     start = Start(recipe)
     data = RecipeData(recipe, start.vocabulary)
     model, processor = start.build()
@@ -41,7 +45,11 @@ def train(recipe: Recipe) -> Path:
         model.config.key = data.key(model.config.key)
     task = TASKS[recipe.model](model, processor, recipe.stretch)
     examples, validation = data.prepare(task)
-    facts = {"data_revisions": data.revisions, "processes": arguments.world_size}
+    facts = {
+        "data_revisions": data.revisions,
+        "generator_files": data.generator_files,
+        "processes": arguments.world_size,
+    }
     run_folder.refuse_other_run(recipe, **facts)
     if recipe.mistakes_of and isinstance(task, Seq2SeqTask):
         task.spoil = Mistakes.of(recipe.mistakes_of, data.opened)
@@ -63,14 +71,23 @@ def train(recipe: Recipe) -> Path:
                 recipe, task, validation, model=model, args=arguments, train_dataset=batches, callbacks=logs
             )
             trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
-    if arguments.should_save:
+    if arguments.should_save and not finished:
         run_folder.write_record(recipe, finished=True)
     return recipe.folder
 
 
+def _leave_process_group() -> None:
+    """A communication thread that outlives the interpreter aborts the process."""
+    # The trainer's reference cycles would keep the group, and so its threads, alive.
+    gc.collect()
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
+
+
 def _arguments(recipe: Recipe) -> TrainingArguments:
     on_gpu = torch.cuda.is_available() and os.environ.get("ACCELERATE_USE_CPU", "").lower() != "true"
-    fastest = _fastest_precision(on_gpu)
+    # On a GPU these small models wait for kernel launches, not for arithmetic.
+    fastest = "bf16" if not on_gpu and _cpu_has_bf16() else "fp32"
     precision = fastest if recipe.precision == "auto" else recipe.precision
     if not on_gpu and precision not in ("fp32", fastest):
         raise OptionError(f"precision: this processor cannot train in {precision}; choose fp32 or auto")
@@ -109,11 +126,9 @@ def _arguments(recipe: Recipe) -> TrainingArguments:
     )
 
 
-def _fastest_precision(on_gpu: bool) -> str:
-    if on_gpu:
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+def _cpu_has_bf16() -> bool:
     capabilities = torch.cpu.get_capabilities()
-    return "bf16" if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else "fp32"
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 @contextmanager
