@@ -1,6 +1,7 @@
 """Ciphers with invented keys, for controls and benchmarks."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, product
 
@@ -36,6 +37,7 @@ def invent_cipher(
     letters = [str(letter) for letter in rng.permutation(sorted(frequencies))]
     null, *digits = map(str, rng.permutation(10))
     is_digits = design not in ("simple", "homophonic")
+    pool: Iterator[str]
     if design == "polyphonic":
         pool = cycle(digits)
     elif design == "variable":

@@ -1,5 +1,7 @@
 """A language model as one table lookup a letter, and the reading of a plaintext unit through it."""
 
+from typing import Any
+
 import numpy as np
 
 from .lanes import inlined, kernel
@@ -44,7 +46,7 @@ def read_unit(
         return 0, 0
     cost = STRAY_REPEAT_STEPS if length == REPEATS and last_letters[state] == 0 else 0
     for place in range(1, 2 if length == REPEATS else length + 1):
-        cell = np.int64(cells[state, last_letters[state] if length == REPEATS else spellings[unit, place]])
+        cell: Any = np.int64(cells[state, last_letters[state] if length == REPEATS else spellings[unit, place]])
         state = cell >> COST_BITS
         cost += cell & COST_MASK
     return state, cost

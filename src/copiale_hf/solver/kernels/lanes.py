@@ -8,14 +8,16 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 WIDTH = 32
 
 kernel: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 inlined: Any = njit(inline="always")
+# Callers do not pass the typing context that an intrinsic is declared with.
+intrinsic: Any = extending.intrinsic
 
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INDICES = ir.VectorType(ir.IntType(32), WIDTH)

@@ -51,7 +51,7 @@ def anneal(
 
     text = np.where(start.tokens >= 0, start.tokens, entries)
     text = text[np.append(units != problem.units.null, True)[text]]
-    size = max(FEWEST_SAMPLED, SAMPLED_FOR_A_CODE * np.count_nonzero(start.counts))
+    size = max(FEWEST_SAMPLED, SAMPLED_FOR_A_CODE * int(np.count_nonzero(start.counts)))
     offset = effort.rng.integers(max(len(text) - size, 0) + 1)
     text = np.pad(text[offset : offset + size], order - 1, constant_values=entries).astype(np.int32)
     counts = np.bincount(text)[:entries]

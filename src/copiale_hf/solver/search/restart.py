@@ -68,7 +68,9 @@ def _substitution(problem: Problem, units: dict[int, list[int]]) -> Candidate:
     units = units | problem.locks
     commonest = [1 + int(problem.model.dense(1)[1:].argmax())]
     codes = np.arange(len(problem.stream.names))
-    return problem.score(codes, np.array([units.get(code, commonest)[0] for code in codes]), problem.table.symbols)
+    return problem.score(
+        codes, np.array([units.get(code, commonest)[0] for code in codes.tolist()]), problem.table.symbols
+    )
 
 
 def _sample_afresh(start: Candidate, effort: Effort, order: int = 4) -> Candidate:
