@@ -4,7 +4,7 @@ from pathlib import Path
 
 import paper_figures as figures
 from common import parser, record, rows_of, scores, synthetic_test_set, table, values
-from paper_training import corpus_and_scale, fair_comparison
+from paper_training import compare, corpus_and_scale, fair_comparison
 
 from copiale_hf.reading.line_readers import METHODS
 
@@ -16,6 +16,7 @@ DECRYPTION = {
     "novalis": ((0.695, 0.190, 0.597, 0.204), (0.758, 0.162, 0.316, 0.183)),
     "real lines": ((0.396, 0.428, 0.890, 0.430), (0.514, 0.303, 0.760, 0.393)),
 }
+COMPARISON = ["Lines", "Symbol error", "CER, two-stage", "CER, direct", "Difference in points, with 95% interval"]
 LENGTHS = ("faust-3-12", "faust-12-40", "faust-40-70")
 
 
@@ -72,17 +73,25 @@ def scale(options):
 
 
 def fair(options):
-    header = ["Lines", "Symbol error", "CER, two-stage", "CER, direct", "Difference in points, with 95% interval"]
-    table("Two-stage against direct, on equal terms", header, fair_comparison(options))
+    table("Two-stage against direct, on equal terms", COMPARISON, fair_comparison(options))
+
+
+def recipes(options):
+    runs = [options.runs / f"{kind}-paper" for kind in ("crnn", "seq2seq", "did")]
+    if all(run.exists() for run in runs):
+        table("The paper's layers and settings", COMPARISON, compare(options, "paper recipes", *runs))
+    else:
+        print(f"\nThe `paper` recipes are left out: their three runs are not all in {options.runs}")
 
 
 def main():
-    parts = {"shipped": shipped_models, "scale": scale, "fair": fair}
+    parts = {"shipped": shipped_models, "scale": scale, "fair": fair, "recipes": recipes}
     options = parser(__doc__)
     options.add_argument("--only", choices=parts)
     options.add_argument("--lines", type=int, default=1000, help="of faust's 11,500 test lines")
     options.add_argument("--steps", type=int, default=1200, help="for each model of the fair comparison")
     options.add_argument("--seeds", type=int, default=1)
+    options.add_argument("--runs", type=Path, default=Path("runs"), help="where the `paper` recipes were trained")
     options.add_argument("--figures", type=Path, default=Path("docs/images"))
     options.add_argument("--record", action="store_true", help="write the figures that the model cards quote")
     options = options.parse_args()

@@ -6,7 +6,7 @@ from copiale_hf.data.images import row_image
 from copiale_hf.evaluation.metrics import line_terms, score
 from copiale_hf.evaluation.statistics import paired_comparison
 from copiale_hf.models.loading import load_model
-from copiale_hf.reading.batching import in_batches
+from copiale_hf.reading.batching import in_batches, on_best_device
 from copiale_hf.training.recipe import Recipe, Source
 from copiale_hf.training.running import train
 
@@ -35,37 +35,42 @@ def trained(options, name, text, lines, steps, **settings):
 def outputs(folder, inputs):
     """What the model writes, with no line withheld for its low confidence."""
     model, processor = load_model(folder)
+    model = on_best_device(model)
 
     def run(batch):
         given = {"text" if isinstance(batch[0], str) else "images": batch}
-        return processor.batch_decode(
-            model.generate(**processor(**given, return_tensors="pt")), skip_special_tokens=True
-        )
+        tensors = processor(**given, return_tensors="pt").to(model.device)
+        return processor.batch_decode(model.generate(**tensors), skip_special_tokens=True)
 
     return in_batches(run, inputs, [1] * len(inputs), 32)
 
 
-def fair_comparison(options):
-    """One recogniser serves both: the decrypter reads its output, and the direct model starts from its weights."""
+def compare(options, label, crnn, decrypter, direct):
+    """A row for each test set: the recogniser's symbol error, both routes' CER, and their difference."""
     sets = {name: synthetic_test_set(options, name, TEST_LINES, as_published=True) for name in ("faust", "novalis")}
     sets["real lines"] = options.data / "copiale/lines/test"
+    for name, dataset in sets.items():
+        rows = rows_of(dataset)
+        images, truth = list(map(row_image, rows)), [row["plaintext"] for row in rows]
+        symbols = outputs(crnn, images)
+        both = outputs(decrypter, symbols), outputs(direct, images)
+        gap = paired_comparison(*(line_terms(read, truth) for read in both))["cer"]
+        yield (
+            f"{name}, {label}",
+            f"{score(symbols, [row['transcription'] for row in rows], 'transcription')['ser']:.1%}",
+            *(f"{score(read, truth)['cer']:.1%}" for read in both),
+            f"{100 * gap['value']:+.1f} ({100 * gap['low']:+.1f} to {100 * gap['high']:+.1f})",
+        )
+
+
+def fair_comparison(options):
+    """One recogniser serves both: the decrypter reads its output, and the direct model starts from its weights."""
     for seed in range(options.seeds):
         same = {"text": "de", "lines": 92_000, "steps": options.steps, "seed": seed}
         crnn = trained(options, f"fair-crnn-{seed}", **same, config=SMALL_ENCODER | {"frame_loss_weight": 0})
         decrypter = trained(options, f"fair-seq2seq-{seed}", **same, model="seq2seq", config=PLAIN_DECODER)
         direct = trained(options, f"fair-did-{seed}", **same, model="did", config=PLAIN_DECODER, init=crnn)
-        for name, dataset in sets.items():
-            rows = rows_of(dataset)
-            images, truth = list(map(row_image, rows)), [row["plaintext"] for row in rows]
-            symbols = outputs(crnn, images)
-            both = outputs(decrypter, symbols), outputs(direct, images)
-            gap = paired_comparison(*(line_terms(read, truth) for read in both))["cer"]
-            yield (
-                f"{name}, seed {seed}",
-                f"{score(symbols, [row['transcription'] for row in rows], 'transcription')['ser']:.1%}",
-                *(f"{score(read, truth)['cer']:.1%}" for read in both),
-                f"{100 * gap['value']:+.1f} ({100 * gap['low']:+.1f} to {100 * gap['high']:+.1f})",
-            )
+        yield from compare(options, f"seed {seed}", crnn, decrypter, direct)
 
 
 def corpus_and_scale(options):
