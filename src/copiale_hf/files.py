@@ -38,10 +38,31 @@ def refuse_overwriting(output: StrPath | None, inputs: Iterable[StrPath | None])
             raise OptionError(f"{output}: this is an input; name another file for the output")
 
 
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[StrPath | None]) -> None:
+    """Raise, before any work is done, unless each output is a file of its own and no input."""
+    named = [path for path in outputs if path]
+    if len({path.resolve() for path in named}) < len(named):
+        raise OptionError("two outputs name the same file")
+    sources = list(inputs) if named else []
+    for path in named:
+        if path.is_dir():
+            raise OptionError(f"{path}: this is a folder; name a file for the output")
+        refuse_overwriting(path, sources)
+
+
+def require_new_folder(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise OptionError(f"{folder}: already exists; name a new or empty folder")
+
+
+def is_stream(path: Path) -> bool:
+    return path.is_char_device() or path.is_fifo()
+
+
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has ended well."""
-    if Path(path).is_char_device() or Path(path).is_fifo():
+    if is_stream(Path(path)):
         yield Path(path)
         return
     target = Path(path).resolve()

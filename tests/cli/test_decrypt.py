@@ -115,3 +115,10 @@ def test_refusals(copiale, arguments, cause):
 
 def test_the_wrong_key_is_pointed_out(copiale):
     assert "is it this cipher's key?" in copiale("decrypt", "letter.txt").err
+
+
+def test_the_format_follows_the_name_of_the_output(copiale):
+    copiale("decrypt", "copiale.txt", "-o", "out.JSON")
+    assert json.loads(Path("out.JSON").read_text("utf-8"))["version"] == 1
+    copiale("decrypt", "copiale.txt", "-o", "out.json", "--format", "text")
+    assert "und fraget" in Path("out.json").read_text("utf-8").splitlines()[1]

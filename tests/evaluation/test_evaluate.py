@@ -167,3 +167,14 @@ def test_scoring_a_file_imports_no_heavy_library():
         "print({'torch', 'datasets', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_csv_of_read_is_scored_as_it_was_meant(copiale):
+    write_rows("truth.jsonl", [{"id": "a", "transcription": "= m__ z", "plaintext": "und"}])
+    Path("p.csv").write_text("file,transcription,plaintext,symbol_confidences\na.png,'= m__ z,und,0.99;0.4;0.99\n")
+    outcome = copiale("evaluate", "truth.jsonl", "--predictions", "p.csv", "--format", "json")
+    assert scores_of(outcome, "transcription")["metrics"]["ser"]["value"] == 0
+
+
+def test_a_folder_is_refused_as_the_output_before_any_work(copiale):
+    assert "lines: this is a folder" in copiale("evaluate", "nowhere.jsonl", "-o", "lines").err

@@ -99,3 +99,15 @@ def test_with_no_key_the_text_is_a_transcription_with_gaps(scan):
     assert transcription.pages == ("folio 1.png",) * 2 and len(transcription.symbols) == 24
     first = [(symbol.name, symbol.unreadable, symbol.break_before) for symbol in transcription.symbols[:3]]
     assert first == [("SmallPi", False, False), ("?", True, False), ("Saturn", False, True)]
+
+
+@pytest.mark.parametrize("format", ["page", "alto"])
+def test_a_single_corrected_file_is_kept_too(format, scan, tmp_path):
+    document = StandInReader().pages.read(scan)
+    (path := tmp_path / "page.xml").touch()
+    for _ in range(2):
+        document.save(path, format)
+    path.write_text(corrected := path.read_text("utf-8").replace("m__", "r__"), "utf-8")
+    with pytest.raises(OptionError, match="may hold corrections"):
+        document.save(path, format)
+    assert path.read_text("utf-8") == corrected

@@ -1,5 +1,7 @@
 """The shipped models, through each method."""
 
+import json
+import shutil
 from functools import cache
 
 import numpy as np
@@ -7,12 +9,13 @@ import pytest
 from transformers import pipeline
 
 import copiale_hf
-from copiale_hf.ciphers import Key, copiale_key
+from copiale_hf.ciphers import Key, copiale_key, copiale_knight_names
 from copiale_hf.errors import InputError, LimitError
 from copiale_hf.evaluation.evaluating import evaluate
 from copiale_hf.evaluation.metrics import score
 from copiale_hf.evaluation.systems import Method
 from copiale_hf.imaging.opening import open_image
+from copiale_hf.models.loading import locate
 from copiale_hf.reading.line_readers import METHODS, load_line_reader
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
 
@@ -101,3 +104,16 @@ def test_the_pipeline(kind, tmp_path):
     assert decipher(given[0])["plaintext"] == results[0]["plaintext"]
     with pytest.raises(InputError):
         decipher(lines[0].image if kind == "copiale-seq2seq" else str(tmp_path / "missing.png"))
+
+
+def test_the_decrypters_pipeline_takes_either_notation():
+    decipher = pipeline("decipher", model=locate("copiale-seq2seq"))
+    knight = " ".join(copiale_knight_names()[token] for token in ("SmallPi", "a^^", "3"))
+    assert decipher(["SmallPi a^^ 3", knight]) == [{"plaintext": "der"}] * 2
+
+
+def test_a_damaged_config_is_an_input_error(tmp_path):
+    config = shutil.copytree(locate("copiale-crnn"), tmp_path / "model") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"lstm_size": "big"}))
+    with pytest.raises(InputError, match="cannot be loaded"):
+        load_line_reader(model=config.parent)

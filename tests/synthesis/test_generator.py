@@ -119,3 +119,13 @@ def test_synth_never_writes_among_other_files(copiale, tmp_path):
     (tmp_path / "000000.png").write_text("mine")
     assert copiale("synth", "-o", tmp_path).code == 1
     assert (tmp_path / "000000.png").read_text() == "mine"
+
+
+def test_crops_may_be_in_any_image_format(tmp_path):
+    for name in ("a/1.png", "b/1.gif"):
+        (tmp_path / name).parent.mkdir()
+        Image.fromarray(np.pad(np.zeros((30, 8), np.uint8), 15, constant_values=255)).save(tmp_path / name)
+    assert set(LineGenerator(SynthesisSettings(glyphs=str(tmp_path), texts="random", key=None)).key.entries) == {
+        "a",
+        "b",
+    }

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import cv2
 import numpy as np
@@ -6,9 +7,12 @@ import pytest
 from PIL import Image
 
 import copiale_hf
+from copiale_hf.errors import OptionError
 from copiale_hf.evaluation.metrics import score
+from copiale_hf.files import file_states
 from copiale_hf.models.loading import load_model
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
+from copiale_hf.training.self_labelling import label_confident_lines
 
 SHAPES = {"cross": cv2.MARKER_TILTED_CROSS, "007": cv2.MARKER_SQUARE, "null": cv2.MARKER_TRIANGLE_UP}
 
@@ -56,3 +60,29 @@ def test_adapt_names_what_is_wrong(copiale, tmp_path, options, cause):
     outcome = copiale("adapt", "-o", tmp_path / "model", *options)
     assert outcome.code == 1
     assert cause in outcome.err
+
+
+def test_a_model_is_not_passed_off_as_trained_on_crops_that_came_later(copiale, crops, tmp_path):
+    command = ("adapt", "--glyphs", crops, "--steps", 1, "-o", tmp_path / "model")
+    assert copiale(*command).code == 0
+    written = file_states(tmp_path / "model")
+    assert copiale(*command).code == 0
+    assert file_states(tmp_path / "model") == written
+    shutil.copy(crops / "cross/1.png", crops / "cross/2.png")
+    assert "differs in generator_files" in copiale(*command).err
+
+
+def test_self_labelling_notices_new_scans_and_keeps_corrections(line_folder, tmp_path):
+    def label():
+        return label_confident_lines("copiale-crnn", [tmp_path / "scans"], tmp_path / "work/lines") / "metadata.jsonl"
+
+    line_folder(name="scans/first")
+    assert "second" not in label().read_text()
+    line_folder(name="scans/second")
+    assert "second" in (labels := label()).read_text()
+    labels.write_text(corrected := labels.read_text().replace('"transcription": "', '"transcription": "z '))
+    assert label().read_text() == corrected
+    shutil.copy(tmp_path / "scans/first/000000.png", tmp_path / "scans")
+    with pytest.raises(OptionError, match="may hold corrections"):
+        label()
+    assert labels.read_text() == corrected

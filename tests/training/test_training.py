@@ -105,3 +105,10 @@ def test_a_folder_with_another_run_or_other_files_is_left_alone(copiale, tiny, t
 def test_only_mistakes_that_were_seen_are_repeated():
     mistakes, rng = Mistakes.between([("a b c", "a x c"), ("a b c", "a b")] * 20), np.random.default_rng(0)
     assert {mistakes("a b c", rng) for _ in range(200)} == {"a b c", "a x c", "a b", "a x"}
+
+
+@pytest.mark.parametrize("setting", ["config.lstm_size=0", "data.0.generate.foreign=x", "data.0.generate.key=7"])
+def test_a_setting_of_the_wrong_kind_is_named(copiale, tiny, setting):
+    outcome = copiale("train", tiny(), setting)
+    assert outcome.code == 1
+    assert setting.partition("=")[0].rpartition(".")[2] in outcome.err

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from ..errors import OptionError
+from ..files import require_new_folder
 from .alignment import NONE
 from .auditing import Audit
 from .glyphs import WELL_KNOWN
@@ -19,14 +19,9 @@ CROP_HEIGHT = 105
 _SURE_SCORE = 0.3
 
 
-def check_free(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise OptionError(f"{folder}: already exists; name a new or empty folder for the glyphs")
-
-
 def export_glyphs(audit: Audit, folder: Path) -> int:
     """Write the glyphs whose label is not in doubt, and return their number."""
-    check_free(folder)
+    require_new_folder(folder)
     glyphs, folder = audit.glyphs, folder.resolve()
     # A rare symbol loses its votes for want of examples, and is the one that a new script can least spare.
     is_rare = glyphs.examples_elsewhere(glyphs.lines) < WELL_KNOWN

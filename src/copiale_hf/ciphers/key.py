@@ -40,6 +40,10 @@ class Key:
         """Every code, in every notation."""
         return frozenset(self.entries) | frozenset(self.aliases)
 
+    @cached_property
+    def has_word_breaks(self) -> bool:
+        return any(entry.kind == "space" for entry in self.entries.values())
+
     def canonical(self, token: str) -> str:
         """The token's name in the key's own notation."""
         return token if token in self.entries else self.aliases.get(token, token)

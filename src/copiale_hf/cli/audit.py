@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError, OptionError
-from ..files import refuse_overwriting, write_text
-from .console import emit, tell
+from ..files import check_outputs, refuse_overwriting, require_new_folder, write_text
+from .console import emit, format_named_by, tell
 
 if TYPE_CHECKING:
     from ..audit.material import Leaf, Warn
@@ -35,7 +35,9 @@ def command(
         ),
     ],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the report here.")] = None,
-    format: Annotated[Format, typer.Option(help="JSON lists every suspect.")] = Format.text,
+    format: Annotated[
+        Format | None, typer.Option(help="JSON lists every suspect. Default: by the ending of -o, or text.")
+    ] = None,
     sheets: Annotated[Path | None, typer.Option(help="Write review sheets to this HTML file.")] = None,
     export_glyphs: Annotated[Path | None, typer.Option(help="Write the aligned crops to this new folder.")] = None,
     top: Annotated[
@@ -53,13 +55,13 @@ def command(
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-    targets = [path.resolve() for path in (output, sheets, export_glyphs) if path]
-    if len(set(targets)) < len(targets):
-        raise OptionError("--output, --sheets and --export-glyphs need a name each")
+    check_outputs((output, sheets), paths)
+    if export_glyphs and export_glyphs.resolve() in [path.resolve() for path in (output, sheets) if path]:
+        raise OptionError("--export-glyphs needs a name of its own")
     for target in (output, sheets):
         _refuse_overwriting(target, paths)
     if export_glyphs:
-        export.check_free(export_glyphs)
+        require_new_folder(export_glyphs)
 
     remarks: list[str | InputError] = []
 
@@ -76,7 +78,8 @@ def command(
         tell(f"{export_glyphs}: {export.export_glyphs(found, export_glyphs):,} glyphs")
     if sheets:
         write_text(sheets, review_sheets(found, 500 if top is None else top))
-    emit(report.as_json(found) if format is Format.json else report.as_text(found, 30 if top is None else top), output)
+    as_json = (format or format_named_by(output)) == Format.json
+    emit(report.as_json(found) if as_json else report.as_text(found, 30 if top is None else top), output)
     raise typer.Exit(int(any(isinstance(remark, InputError) for remark in remarks)))
 
 
@@ -85,7 +88,6 @@ def _refuse_overwriting(target: Path | None, paths: list[Path]) -> None:
     from ..audit.report import is_report
     from ..data.image_files import is_image_name
 
-    refuse_overwriting(target, paths)
     if target and target.is_file() and not is_report(target):
         is_inside = any(target.resolve().is_relative_to(path.resolve()) for path in paths)
         refuse_overwriting(target, [target] if is_inside or is_image_name(target.name) else [])

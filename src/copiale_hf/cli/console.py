@@ -5,6 +5,13 @@ from pathlib import Path
 
 from ..files import write_text
 
+_FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
+
+
+def format_named_by(output: Path | None) -> str:
+    """`json`, `html` or `text`, as the output's suffix promises."""
+    return _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
+
 
 def emit(text: str, output: Path | None = None) -> None:
     """Write a result, ending it with a newline."""

@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import OptionError
-from ..files import refuse_overwriting, write_text
-from .console import emit, tell
+from ..files import check_outputs, write_text
+from .console import emit, format_named_by, tell
 
 
 class Method(StrEnum):
@@ -32,7 +32,7 @@ def command(
     trust_remote_code: Annotated[bool, Option("--trust-remote-code", help="Run the decrypter's own code.")] = False,
     symbols: Annotated[str, Option(help="auto, tokens or characters.")] = "auto",
     column: Annotated[str, Option(help="The column of a .jsonl file.")] = "transcription",
-    format: Annotated[Format, Option(help="The result's format.")] = Format.text,
+    format: Annotated[Format | None, Option(help="Default: by the ending of -o, or text.")] = None,
     open_codes: Annotated[bool, Option("--open-codes", help="List the codes that the key lacks.")] = False,
     write_changes: Annotated[Path | None, Option(help="Save --repair's changes as a table to review.")] = None,
     apply_changes: Annotated[Path | None, Option(help="Make the changes that this table accepts.")] = None,
@@ -57,10 +57,8 @@ def command(
     _refuse(
         write_transcription and not (repair or apply_changes), "--write-transcription needs --repair or --apply-changes"
     )
-    outputs = [path for path in (output, write_changes, write_transcription, write_packet) if path]
-    _refuse(len({path.resolve() for path in outputs}) < len(outputs), "two outputs name the same file")
-    for path in outputs:
-        refuse_overwriting(path, [file, key, language, apply_changes])
+    check_outputs((output, write_changes, write_transcription, write_packet), (file, key, language, apply_changes))
+    format = format or Format(format_named_by(output))
 
     cipher_key = as_key(key)
     transcription = as_transcription(file, cipher_key, symbols, column)

@@ -7,12 +7,10 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..errors import OptionError
-from ..files import refuse_overwriting
-from .console import emit, tell
+from ..files import check_outputs
+from .console import emit, format_named_by, tell
 from .dataset import Columns, Images
 from .progress import counted
-
-_FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
 
 
 def command(
@@ -65,14 +63,12 @@ def command(
         trust_remote_code=trust_remote_code,
         own_key=bool(key or no_key),
     )
-    outputs = [path for path in (output, html, write_predictions) if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise OptionError("two outputs name the same file")
+    sources = (dataset, key, language, images, *(system for system in systems if isinstance(system, Path)))
+    check_outputs(
+        (output, html, write_predictions), (file for source in sources if source for file in source_files(source))
+    )
     if write_predictions and write_predictions.suffix != ".jsonl":
         raise OptionError(f"{write_predictions}: predictions are JSON Lines; end the name in .jsonl")
-    for path in outputs:
-        sources = (dataset, key, language, images, *(system for system in systems if isinstance(system, Path)))
-        refuse_overwriting(path, (file for source in sources if source for file in source_files(source)))
     evaluation = evaluate(
         dataset,
         systems,
@@ -92,6 +88,6 @@ def command(
         tell(note)
     if write_predictions:
         emit(evaluation.render("predictions"), write_predictions)
-    emit(evaluation.render(format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")), output)
+    emit(evaluation.render(format or format_named_by(output)), output)
     if html:
         emit(evaluation.render("html"), html)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import InputError, OptionError
-from ..files import refuse_overwriting
+from ..files import is_stream, refuse_overwriting
 from .console import tell
 from .progress import counted
 
@@ -61,7 +61,7 @@ def command(
         tell("\n".join(f"copiale: {error}" for error in sources))
         raise typer.Exit(1)
 
-    from ..reading.export.writing import is_stream, open_writer
+    from ..reading.export.writing import open_writer
     from ..reading.reader import MODELS_KEY, PageReader
     from ..reading.resuming import Journal
 

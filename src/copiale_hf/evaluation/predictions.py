@@ -1,6 +1,7 @@
 """What a system made of each line, and other systems' predictions as files."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -73,7 +74,15 @@ def _records(path: Path) -> list[Row]:
         return [{"id": line_name(file.relative_to(path).as_posix()), BARE_LABEL: read_text(file)} for file in files]
     if path.suffix.lower() == ".txt" and "\t" not in (text := read_text(path)):
         return [{BARE_LABEL: line} for line in text.removesuffix("\n").split("\n")]
-    return read_table(path)
+    records = read_table(path)
+    return list(map(_from_spreadsheet, records)) if path.suffix.lower() == ".csv" else records
+
+
+def _from_spreadsheet(record: Row) -> Row:
+    """Undo what `copiale read` does for a spreadsheet: the `'` before a formula's sign, and lists joined by `;`."""
+    record = {column: cell and re.sub(r"^'(?=[-=+@])", "", cell) for column, cell in record.items()}
+    listed = record.get("symbol_confidences")
+    return record | {"symbol_confidences": listed.split(";")} if listed else record
 
 
 def _only_kind(references: Sequence[Row], path: Path) -> str:

@@ -45,7 +45,7 @@ def load_model(source: StrPath, kind: str | None = None, trust_remote_code: bool
         return model, processor_class.from_pretrained(**options)
     except CopialeError:
         raise
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+    except (OSError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
         raise InputError(f"{source}: the model cannot be loaded: {str(error).splitlines()[0]}") from error
 
 

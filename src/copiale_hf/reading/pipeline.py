@@ -7,6 +7,7 @@ import numpy as np
 from transformers import AutoModel, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from ..ciphers import copiale_key
 from ..errors import InputError, OptionError
 from ..imaging.sources import list_sources
 from .decrypter import Decrypter
@@ -47,7 +48,11 @@ class DecipherPipeline(Pipeline):
             return [list_sources(item) for item in inputs]
         if not all(isinstance(item, str) for item in inputs):
             raise InputError("the decrypter reads cipher tokens as text, not images")
-        return [[line.split() for line in text.splitlines()] for text in inputs]
+        known, canonical = self.processor.tokenizer.get_vocab(), copiale_key().canonical  # type: ignore[union-attr]
+        return [
+            [[token if token in known else canonical(token) for token in line.split()] for line in text.splitlines()]
+            for text in inputs
+        ]
 
     def _forward(self, groups: list[list[Any]], layout: Any = "auto") -> Any:  # type: ignore[override]
         flat = [item for group in groups for item in group]

@@ -22,7 +22,7 @@ class KeyReader:
     def __init__(self, recognizer: Recognizer, key: Key | None, language: StrPath | None) -> None:
         self.recognizer, self.key, self.language = recognizer, key, language
         entries = key.entries if key else {}
-        self.has_word_breaks = any(entry.kind == "space" for entry in entries.values())
+        self.has_word_breaks = key is not None and key.has_word_breaks
         drawn = {key.canonical(token) for token in recognizer.tokens} & entries.keys() if key else set()
         joined = sum(code not in drawn and code.isdigit() for code in entries) > len(drawn) / 4
         self.is_literal = not joined and all(len(entry.readings) < 2 for entry in entries.values())

@@ -10,10 +10,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..files import read_text
-from ..imaging.opening import open_image
+from ..imaging.opening import IMAGE_SUFFIXES, open_image
 from .fitting import FixedGlyphs, fit_glyphs
-
-IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp"}
 
 
 def load_crops(folder: Path) -> FixedGlyphs:
@@ -31,7 +29,7 @@ def load_crops(folder: Path) -> FixedGlyphs:
 def _labels(folder: Path) -> list[tuple[Path, str]]:
     metadata = folder / "metadata.jsonl"
     if not metadata.exists():
-        files = sorted(file for file in folder.glob("[!.]*/[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES)
+        files = sorted(file for file in folder.glob("[!.]*/[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES - {".pdf"})
         return [(file, file.parent.name) for file in files]
     labels = []
     for number, line in enumerate(read_text(metadata).split("\n"), 1):

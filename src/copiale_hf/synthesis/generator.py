@@ -18,7 +18,7 @@ from .glyph import Glyph, GlyphSource
 from .inking import add_neighbours, bend, flowing_ink, sharp_ink
 from .pen_glyphs import DIGIT, INVENTED, PenGlyphs
 from .settings import MAX_LENGTH, SynthesisSettings
-from .texts import Labels, TextSource, has_word_breaks, labels_as_text_source, load_text_source, write_out
+from .texts import Labels, TextSource, labels_as_text_source, load_text_source, write_out
 
 FEWEST_IN_FOREIGN_SCRIPT = 6
 MOST_INK_OF_A_MARK = 0.06
@@ -101,7 +101,7 @@ class LineGenerator:
         if self.full_key is None:
             return None
         # A visible gap is a word break only in a cipher that has no symbol for one.
-        tokens = [token for token in tokens if token != SPACE or not has_word_breaks(self.key)]
+        tokens = [token for token in tokens if token != SPACE or not self.key.has_word_breaks]
         pieces = self.key.pieces(tokens)
         if unread is not None:
             pieces = [unread if piece == f"[{token}]" else piece for token, piece in zip(tokens, pieces, strict=True)]

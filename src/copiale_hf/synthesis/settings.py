@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 
 from ..errors import LimitError, OptionError
 from ..language import SPLITS
@@ -46,6 +47,11 @@ class SynthesisSettings:
             raise OptionError(f"line lengths from {shortest} to {longest}: the first must be from 1 to the second")
         if longest > MAX_LENGTH:
             raise LimitError(f"a line length of {longest:,} is past the limit of {MAX_LENGTH:,}")
+        for name in ("word_gaps", "foreign"):
+            if not isinstance(share := getattr(self, name), int | float) or not 0 <= share <= 1:
+                raise OptionError(f"{name}: must be a share from 0 to 1, not {share!r}")
+        if not isinstance(self.key, str | PathLike | None):
+            raise OptionError(f"key: must name a key file, not {self.key!r}")
         if self.seed < 0:
             raise OptionError("the seed must not be negative")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -29,14 +28,9 @@ class TextSource(Protocol):
         ...
 
 
-@lru_cache(maxsize=8)
-def has_word_breaks(key: Key) -> bool:
-    return any(entry.kind == "space" for entry in key.entries.values())
-
-
 def write_out(text: str, key: Key, rng: np.random.Generator) -> list[str]:
     """Encipher text, with visible gaps between its words if the key has no symbol for them."""
-    if has_word_breaks(key):
+    if key.has_word_breaks:
         return key.encipher(text, rng)
     return [token for word in text.split() for token in (SPACE, *key.encipher(word, rng))][1:]
 

@@ -8,8 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ..errors import OptionError
-from ..files import replacing
+from ..files import replacing, require_new_folder
 from .generator import SyntheticLine
 from .pages import SyntheticPage, TrueLine
 
@@ -32,8 +31,7 @@ def _labels(line: SyntheticLine | TrueLine) -> dict[str, Any]:
 
 def write_folder(folder: Path, items: Iterable[Labelled]) -> Iterator[Path]:
     """Yield each image's path as it is written. The folder must be new or empty."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise OptionError(f"{folder}: already there; name a new or empty folder")
+    require_new_folder(folder)
     with replacing(folder / "metadata.jsonl") as scratch, scratch.open("w", encoding="utf-8") as metadata:
         for index, (image, labels) in enumerate(items):
             path = folder / f"{index:06d}.png"

@@ -8,7 +8,7 @@ import torch
 from transformers import PreTrainedConfig
 
 from ..ciphers import copiale_key
-from ..errors import OptionError
+from ..errors import CopialeError, OptionError
 from ..models import KINDS, CopialeImageProcessor
 from ..models.configuration_copiale import VisionConfig
 from ..models.loading import load_model
@@ -77,9 +77,15 @@ class Start:
         settings |= {"vocab_size": len(output)} | (
             {"source_vocab_size": len(cipher)} if "source_vocab_size" in known else {}
         )
-        config = config_class.from_preset(recipe.preset, **settings)
         torch.manual_seed(recipe.seed)
-        model = model_class(config)
+        try:
+            config = config_class.from_preset(recipe.preset, **settings)
+            model = model_class(config)
+        except (TypeError, ValueError, RuntimeError) as error:
+            if isinstance(error, CopialeError) or not recipe.config:
+                raise
+            cause = str(error).partition("\n")[0]
+            raise OptionError(f"config: no model can be built with this {', '.join(recipe.config)}: {cause}") from error
         if self.model:
             _copy_weights(self.model, model)
         if recipe.model == "seq2seq":

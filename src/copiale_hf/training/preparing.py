@@ -4,6 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,10 @@ from ..data.generating import open_generator
 from ..data.loading import dataset_revision, load_lines
 from ..data.sources import split_names
 from ..errors import InputError
+from ..language import SHIPPED_LANGUAGES
 from ..models.tokenization_copiale import UNKNOWN
+from ..synthesis import SynthesisSettings
+from ..synthesis.texts import RANDOM
 from .building import Vocabulary
 from .recipe import Recipe, Source
 from .sources import Example, Examples, Generated, Mixed, Row, Stored, Streamed, row_example
@@ -31,6 +35,14 @@ def is_copiale(uses: Counter[str]) -> bool:
     """Whether these symbols are the Copiale's: nearly all in its key, and not just plain letters and digits."""
     known = [token for token in uses if token in copiale_key().entries]
     return sum(uses[token] for token in known) >= 0.9 * uses.total() and any(len(token) > 1 for token in known)
+
+
+def _files_of(settings: SynthesisSettings) -> list[str]:
+    """The user's files and folders that a generator draws from."""
+    glyphs = [name for name in settings.glyphs if name != "pen"]
+    texts = [name for name in settings.texts if name not in (RANDOM, *SHIPPED_LANGUAGES)]
+    keys = [settings.key] if settings.key and settings.key != "copiale" else []
+    return [name for name in (*glyphs, *texts, *keys) if Path(name).exists()]
 
 
 @dataclass(frozen=True)
@@ -71,12 +83,16 @@ class RecipeData:
         self.needs = TASKS[recipe.model].needs
         self.is_other_script = False
         self.revisions: dict[str, str] = {}
+        self.generator_files: dict[str, str] = {}
+        """A hash of each of the user's glyph, text and key sources."""
         self.left_out: dict[str, dict[str, list[str]]] = {}
         self.opened = [self._open(source, 1000 * recipe.seed + index) for index, source in enumerate(recipe.data)]
 
     def _open(self, source: Source, seed: int, split: str = "train") -> Any:
         if source.dataset is None:
             generator = open_generator(source.synthesis(seed=seed))
+            for name in _files_of(generator.settings):
+                self.generator_files[name] = self.generator_files.get(name) or dataset_revision(name)
             if generator.full_key is None and "plaintext" in self.needs:
                 raise InputError(f"a {self.recipe.kind} model learns plaintext, so its generator needs a key")
             readings = (reading.lower() for entry in generator.key.entries.values() for reading in entry.readings)

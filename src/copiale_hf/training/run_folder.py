@@ -38,14 +38,12 @@ def refuse_other_run(recipe: Recipe, **facts: Any) -> None:
     """A folder is either new, or holds this same run. A run that never took a step may be replaced."""
     folder, record = recipe.folder, read_record(recipe.folder)
     if record is None and folder.exists() and any(folder.glob("[!.]*")):
-        raise OptionError(f"{folder}: this folder holds other files; name a new one with output=FOLDER")
+        raise OptionError(f"{folder}: this folder holds other files; name a new output folder")
     if record is None or (last_checkpoint(folder) is None and "validation" not in record):
         return
     saved = record | record.get("recipe", {})
-    if changed := [name for name, value in (_essence(recipe) | facts).items() if saved.get(name) != value]:
-        raise OptionError(
-            f"{folder}: holds a run that differs in {', '.join(changed)}; name a new one with output=FOLDER"
-        )
+    if changed := [name for name, value in (_essence(recipe) | facts).items() if saved.get(name, value) != value]:
+        raise OptionError(f"{folder}: holds a run that differs in {', '.join(changed)}; name a new output folder")
 
 
 def _checkpoints(folder: Path) -> list[Path]:

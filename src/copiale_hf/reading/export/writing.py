@@ -10,7 +10,7 @@ from typing import TextIO
 from PIL import Image
 
 from ...errors import OptionError
-from ...files import refuse_overwriting, replacing, write_text
+from ...files import is_stream, refuse_overwriting, replacing, write_text
 from ...imaging.opening import IMAGE_SUFFIXES, StoredPage
 from ...imaging.sources import PageSource
 from ..results import Page
@@ -37,6 +37,8 @@ def open_writer(
     if output and (output.is_dir() or not (output.suffix or output.exists())):
         return nullcontext(_folder_writer(output, format, sources, inputs))
     check_one_page(len(sources), format)
+    if output:
+        _refuse_losing_corrections(output, "name another file for the output")
 
     def write(page: Page) -> None:
         document = XML_FORMATS[format](page, reference_to(page.source, output and output.parent))
@@ -48,8 +50,9 @@ def open_writer(
     return nullcontext(write)
 
 
-def is_stream(output: Path) -> bool:
-    return output.is_char_device() or output.is_fifo()
+def _refuse_losing_corrections(target: Path, advice: str) -> None:
+    if target.is_file() and target.stat().st_size and not is_untouched(target):
+        raise OptionError(f"{target}: may hold corrections, which would be lost; {advice}")
 
 
 def _format_by_suffix(output: Path | None) -> str:
@@ -92,10 +95,7 @@ def _folder_writer(folder: Path, format: str, sources: Sequence[PageSource], inp
     for target in targets.values():
         if target.resolve() in protected:
             raise OptionError(f"{target}: this is an input; name another folder for the output")
-        if target.exists() and not is_untouched(target):
-            raise OptionError(
-                f"{target}: may hold corrections, which would be lost; name another folder for the output"
-            )
+        _refuse_losing_corrections(target, "name another folder for the output")
     for source, target in targets.items():
         if _needs_image(source) and target.with_suffix(".png").exists() and not target.exists():
             raise OptionError(f"{target.with_suffix('.png')}: would be overwritten; name another folder for the output")
