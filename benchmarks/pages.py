@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-from common import table
+from common import run_command, table
 from PIL import Image
 
 from copiale_hf.evaluation.metrics import score
@@ -20,11 +18,6 @@ from copiale_hf.reading.document import Document
 from copiale_hf.reading.reader import PageReader
 from copiale_hf.synthesis import LineGenerator, SynthesisSettings
 from copiale_hf.synthesis.pages import PageGenerator
-
-# A child inherits its parent's peak, so the job is started from a small process.
-PEAK_MEMORY = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def turned(image: np.ndarray, degrees: float, fill: int = 255) -> np.ndarray:
@@ -156,11 +149,9 @@ def memory(data: Path, folder: Path) -> None:
     page = Image.fromarray(open_image(data / "copiale/pages/44-top.png"))
     for count in (10, 100):
         book = saved(folder / f"{count}.pdf", page, save_all=True, append_images=[page] * (count - 1))
-        began = time.perf_counter()
-        command = [sys.executable, "-m", "copiale_hf", "read", book, "-o", folder / "book.jsonl"]
-        peak = subprocess.run([sys.executable, "-c", PEAK_MEMORY, *command], capture_output=True, check=True).stdout
+        seconds, megabytes = run_command("-m", "copiale_hf", "read", book, "-o", folder / "book.jsonl")
         read = len((folder / "book.jsonl").read_text("utf-8").splitlines())
-        rows.append((count, read, f"{time.perf_counter() - began:.1f}", int(peak) // 1024))
+        rows.append((count, read, f"{seconds:.1f}", f"{megabytes:.0f}"))
     table("Memory", ("pages in the PDF", "lines", "wall s", "peak MB"), rows)
 
 
