@@ -32,6 +32,7 @@ def assert_finds(image, true_lines, scale=1):
         {"skew": -3, "border": 4},
         {"pitch": 2.6, "curl": 1},
         {"facing": 9, "border": 1, "skew": 2, "binarised": True},
+        {"facing": 18, "border": 2},
         {"open_book": True, "skew": -2, "curl": 0.5},
         {"wear": 1},
     ],

@@ -59,10 +59,13 @@ def test_a_blank_image_gives_no_text(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_line_of_150_symbols_is_read_to_its_end(method):
-    lines = generated(3, preset="clean", length=(175, 180))
+    lines = generated(10, preset="clean", length=(175, 180))
     assert min(len(line.tokens) for line in lines) >= 150
-    for line, reading in zip(lines, reader(method).read([line.image for line in lines]), strict=True):
-        assert score([reading.plaintext], [line.plaintext])["cer"] < 0.03
+    truths = [line.plaintext for line in lines]
+    texts = [reading.plaintext for reading in reader(method).read([line.image for line in lines])]
+    assert all(0.93 < len(text) / len(truth) < 1.07 for text, truth in zip(texts, truths, strict=True))
+    assert score(texts, truths)["cer"] < 0.03
+    assert score([text[-20:] for text in texts], [truth[-20:] for truth in truths])["cer"] < 0.05
 
 
 def test_the_language_model_helps_german_and_leaves_random_symbols_alone():

@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from page_samples import save, scaled, turned
+from page_samples import sample_page, save, scaled, turned
 from PIL import Image
 
 import copiale_hf
@@ -31,6 +31,19 @@ def test_a_page_is_read_any_way_up_and_its_boxes_stay_on_the_ink(quarters):
     upright, other = copiale_hf.read([page, np.rot90(page, quarters)]).pages
     assert [line.plaintext for line in other.lines] == [line.plaintext for line in upright.lines]
     assert np.abs(other.crops()[2].astype(int) - upright.crops()[2]).mean() < 6
+
+
+@pytest.mark.parametrize("is_show_through", [False, True])
+def test_faded_lines_are_read_in_their_place_and_show_through_is_not(is_show_through):
+    dark, pale = sample_page(wear=0), sample_page(wear=0, seed=1)
+    width, paper = min(dark.image.shape[1], pale.image.shape[1]), np.median(dark.image)
+    faded = (paper + 0.25 * (pale.image - np.median(pale.image))).astype(np.uint8)
+    parts = dark.image, faded[:, ::-1] if is_show_through else faded, dark.image
+    page = np.vstack([np.pad(part, ((0, 0), (0, 2 * width - part.shape[1])), "median") for part in parts])
+    truths = [line.transcription for line in dark.lines + pale.lines * (not is_show_through) + dark.lines]
+    read = [line.transcription for line in copiale_hf.read(page).lines]
+    assert len(read) == len(truths)
+    assert score(read, truths, "transcription")["ser"] < 0.05
 
 
 def test_a_real_page_reads_like_its_cropped_lines(shared_data, tmp_path):

@@ -14,6 +14,8 @@ from .strips import axes
 _NARROWEST_COLUMN = 9
 _WIDER_THAN_WORD_GAPS = 2
 
+_ROW_STEP = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -76,7 +78,7 @@ def _spans(xs: np.ndarray, writing: np.ndarray, ink: Ink) -> list[_Span]:
     narrowest = height * max(0.5, 12 * height / max(depth, 1))
     inked = np.flatnonzero(counts)
     shores = inked[1:][np.diff(inked) > _WIDER_THAN_WORD_GAPS * height]
-    at_edge = np.minimum(writing[:, 0], ink.paper.shape[1] - 1 - writing[:, 0]) < 0.3 * height
+    at_edge = _distances_from_edge(writing, ink.paper) < 0.3 * height
     filled = np.flatnonzero(profile > 0.08 * weighted_quantile(profile, profile))
     spans = []
     for run in np.split(filled, np.flatnonzero(np.diff(filled) > narrowest) + 1):
@@ -84,6 +86,14 @@ def _spans(xs: np.ndarray, writing: np.ndarray, ink: Ink) -> list[_Span]:
         island = int(np.searchsorted(shores, run.mean()))
         spans.append(_Span(start + run[0], start + run[-1] + 1, inside.sum(), at_edge[inside].any(), island))
     return spans
+
+
+def _distances_from_edge(points: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """To the image's left or right edge, or to where a dark border begins there."""
+    is_light = paper[::_ROW_STEP] >= 0.4 * np.median(paper[::8, ::8])
+    rows = points[:, 1] // _ROW_STEP
+    left, right = is_light.argmax(1), paper.shape[1] - 1 - is_light[:, ::-1].argmax(1)
+    return np.minimum(points[:, 0] - left[rows], right[rows] - points[:, 0])
 
 
 def _sort(spans: list[_Span], glyph_height: float) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:

@@ -12,7 +12,7 @@ from .skew import find_skew
 _WORKING_PIXELS = 2_500_000
 _MOST_WORKING_PIXELS = 12_000_000
 _SMALLEST_GLYPH = 12
-_FAINTEST_INK = 18
+FAINTEST_INK = 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,4 +137,4 @@ def _binarise(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     all_low, all_usual = np.percentile(contrast[::4, ::4], [16, 50])
     grain = max(usual + 5 * (usual - low), all_usual + 5 * (all_usual - all_low))
     paper = cv2.subtract(closed, np.full_like(closed, int(usual * bright / 255)))
-    return (contrast > max(otsu, grain, usual + _FAINTEST_INK)).view(np.uint8), paper
+    return (contrast > max(otsu, grain, usual + FAINTEST_INK)).view(np.uint8), paper

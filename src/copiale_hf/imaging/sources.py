@@ -11,6 +11,7 @@ from PIL import Image
 
 from ..errors import InputError
 from ..files import StrPath
+from .faint import with_faint_lines
 from .grayscale import to_gray
 from .layout_lines import cut_layout, find_image
 from .layout_xml import Layout, NotLayoutError, read_layouts
@@ -48,7 +49,9 @@ class PageSource:
 
     def lines(self, image: np.ndarray, mode: LayoutMode) -> list[PageLine]:
         # A file that marks no lines yet, as archives hand them out, leaves them to be found.
-        return cut_layout(self.layout, image) if self.layout and self.layout.lines else find_lines(image, mode)
+        if self.layout and self.layout.lines:
+            return cut_layout(self.layout, image)
+        return with_faint_lines(image, find_lines(image, mode))
 
 
 def list_sources(inputs: Input | Iterable[Input], output: Path | None = None) -> list[PageSource | InputError]:

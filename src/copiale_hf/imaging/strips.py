@@ -107,3 +107,5 @@ class PageLine:
     image: np.ndarray
     """The straightened grey crop, at the page's resolution."""
     strip: Strip
+    is_faint: bool = False
+    """Much paler than the page's other lines, so perhaps show-through."""

@@ -18,6 +18,7 @@ from .line_readers import load_line_reader
 from .line_reading import LineReader, LineReading
 from .results import Line, Page, with_page_verdict
 from .turning import turned_upright
+from .verdicts import is_clear
 
 MODELS_KEY = "model"
 
@@ -85,7 +86,9 @@ class PageReader:
         return [self._page(cut, readings) if isinstance(cut, CutPage) else cut for cut in batch]
 
     def _page(self, cut: CutPage, readings: Iterator[LineReading], may_turn: bool = True) -> Page:
-        lines = [Line.placed(next(readings), number, line.strip) for number, line in enumerate(cut.lines, 1)]
+        found = [(line, next(readings)) for line in cut.lines]
+        written = [(line, reading) for line, reading in found if not line.is_faint or is_clear(reading)]
+        lines = [Line.placed(reading, number, line.strip) for number, (line, reading) in enumerate(written, 1)]
         if may_turn and not cut.source.layout and (upright := turned_upright(cut, lines, self.line_reader)):
             return self._page(upright, iter(self.line_reader.read([line.image for line in upright.lines])), False)
         return Page(cut.source, cut.size, with_page_verdict(lines), self.key)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..imaging.faint import with_faint_lines
 from ..imaging.segmentation import find_lines
 from ..imaging.skew import lies_sideways
-from ..imaging.strips import PageLine
 from .cutting import CutPage
 from .line_reading import LineReader, LineReading
 
@@ -21,7 +21,7 @@ def turned_upright(cut: CutPage, readings: Sequence[LineReading], reader: LineRe
     if len(readings) < 2 or _trust(readings) >= DOUBTED_BELOW:
         return None
     image = cut.source.load()
-    trials = [(2, cut.lines, True)]
+    trials = [(2, [line for line in cut.lines if not line.is_faint], True)]
     if lies_sideways(image):
         lines = find_lines(np.ascontiguousarray(np.rot90(image)))
         trials = [(1, lines, False), (3, lines, True), *trials]
@@ -32,8 +32,9 @@ def turned_upright(cut: CutPage, readings: Sequence[LineReading], reader: LineRe
         sample = reader.read([np.ascontiguousarray(np.rot90(crop, 2 * flipped)) for crop in longest])
         is_better = _trust(sample) >= max(SURE_ENOUGH, _trust(readings) + CLEARLY_BETTER)
         if is_better and not any(reading.flag for reading in sample):
-            upright = find_lines(np.ascontiguousarray(np.rot90(image, quarters)))
-            return replace(cut, lines=[PageLine(line.image, line.strip.turned_back(quarters)) for line in upright])
+            turned = np.ascontiguousarray(np.rot90(image, quarters))
+            upright = with_faint_lines(turned, find_lines(turned))
+            return replace(cut, lines=[replace(line, strip=line.strip.turned_back(quarters)) for line in upright])
     return None
 
 
