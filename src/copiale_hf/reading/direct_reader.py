@@ -11,7 +11,7 @@ from .batching import in_batches
 from .line_reading import LineReading
 
 BATCH_COLUMNS = 24_000
-FOREIGN_BELOW = 0.7
+FOREIGN_BELOW = 0.78
 
 
 class DirectReader:
