@@ -10,6 +10,8 @@ from .glyph import EDGE, OVERSAMPLING, X_HEIGHT, Glyph, glyph_from_mask
 
 # In x-heights: the middle half of a script's ink, and its median symbol's width.
 SPREAD, WIDTH = 0.78, 1.0
+MOST_REACH = 1.85
+"""In x-heights from the middle. Longer ascenders and tails would lose their ends, which often tell symbols apart."""
 INK_DEPTH = 24
 """The mean level, above its edge, of a stroke of the usual width."""
 KEPT_HEIGHT_VARIATION = 0.25
@@ -42,6 +44,8 @@ def fit_glyphs(inks: Mapping[str, Sequence[np.ndarray]]) -> FixedGlyphs:
     first, middle, third = np.percentile(np.concatenate(aligned), [25, 50, 75])
     widths = [_ink_size(ink)[0] for group in inks.values() for ink in group]
     scale_y = SPREAD * X_HEIGHT * OVERSAMPLING / max(third - first, 2)
+    reach = np.percentile([np.abs(found - middle).max(initial=1) for found in aligned], 90)
+    scale_y = min(scale_y, MOST_REACH * X_HEIGHT * OVERSAMPLING / reach)
     scale_x = WIDTH * X_HEIGHT * OVERSAMPLING / float(np.median(widths))
 
     def fit(ink: np.ndarray, shift: float) -> Glyph:

@@ -15,12 +15,14 @@ from .recipe import Recipe, Source
 from .running import train
 from .self_labelling import label_confident_lines
 
-STEPS_FOR_NEW_SCRIPT, STEPS_FOR_KNOWN_SCRIPT = 1500, 300
+STEPS_FOR_NEW_SCRIPT, STEPS_FOR_KNOWN_SCRIPT = 600, 300
 RATE_FOR_NEW_SCRIPT, RATE_FOR_KNOWN_SCRIPT = 3e-3, 4e-4
 LINE_BATCH = 8
 AUGMENTED = 0.85
 UNKNOWN_HAND_STRETCH = (0.95, 1.75)
 """Crops say nothing of how closely a hand writes, or of which symbols are common, and both change a line's scale."""
+UNKNOWN_PAGE_CLUTTER = 0.5
+"""Crops are also cleaner than the pages that they come from."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ def _recipe(adaptation: Adaptation) -> Recipe:
         data=data,
         steps=steps,
         stretch=UNKNOWN_HAND_STRETCH if adaptation.glyphs else Recipe().stretch,
+        clutter=UNKNOWN_PAGE_CLUTTER if adaptation.glyphs else 0,
         eval_steps=min(steps, 250),
         learning_rate=RATE_FOR_NEW_SCRIPT if is_new_script else RATE_FOR_KNOWN_SCRIPT,
         seed=adaptation.seed,

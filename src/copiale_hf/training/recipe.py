@@ -86,6 +86,8 @@ class Recipe(Strict):
     """A recogniser whose mistakes are put into a decrypter's input."""
     stretch: tuple[PositiveFloat, PositiveFloat] = (0.93, 1.33)
     """The least and most that a batch's lines are widened. Real hands come out wider than generated ones."""
+    clutter: Share = 0
+    """The chance that a line gets specks, and that it gets strokes from a line above."""
     steps: PositiveInt = 3000
     batch_size: PositiveInt = 24
     """Lines a step in each process."""

@@ -43,7 +43,7 @@ def train(recipe: Recipe) -> Path:
     model, processor = start.build()
     if recipe.model == "crnn" and "key" not in recipe.config:
         model.config.key = data.key(model.config.key)
-    task = TASKS[recipe.model](model, processor, recipe.stretch)
+    task = TASKS[recipe.model](model, processor, recipe.stretch, recipe.clutter)
     examples, validation = data.prepare(task)
     facts = {
         "data_revisions": data.revisions,

@@ -9,6 +9,7 @@ import torch
 
 from ..imaging.line_normalization import NormalizedLine
 from ..models.processing_copiale import IGNORED, encode_labels
+from ..synthesis.augmenting import add_specks, add_tails
 from .sources import Example
 
 MAX_EVENING = 1.14
@@ -20,8 +21,8 @@ class Task:
     """The column that the model predicts."""
     needs: ClassVar[tuple[str, ...]]
 
-    def __init__(self, model: Any, processor: Any, stretch: tuple[float, float] = (1, 1)) -> None:
-        self.config, self.processor, self.stretch = model.config, processor, stretch
+    def __init__(self, model: Any, processor: Any, stretch: tuple[float, float] = (1, 1), clutter: float = 0) -> None:
+        self.config, self.processor, self.stretch, self.clutter = model.config, processor, stretch, clutter
 
     def inputs(self, examples: Sequence[Example], rng: np.random.Generator | None) -> Batch:
         """With `rng`, varied for training."""
@@ -48,6 +49,7 @@ class ImageTask(Task):
         inks = [line.ink for line in lines]
         if rng is not None and images.fit_to_ink:
             inks = _stretch_towards_one_width(inks, float(np.exp(rng.uniform(*np.log(self.stretch)))))
+            inks = _cluttered(inks, self.clutter, rng)
         batch = dict(images.pad(inks, "pt"))
         return batch if rng is None else batch | self.guidance(examples, lines, inks, batch)
 
@@ -67,6 +69,11 @@ def _stretch_towards_one_width(inks: Sequence[np.ndarray], factor: float) -> lis
     target = max(np.median(widths), widths.max() / MAX_EVENING**2)
     scaled = np.clip(target, widths / MAX_EVENING**2, widths * MAX_EVENING).astype(int)
     return [cv2.resize(ink, (width, len(ink))) for ink, width in zip(inks, scaled.tolist(), strict=True)]
+
+
+def _cluttered(inks: Sequence[np.ndarray], chance: float, rng: np.random.Generator) -> list[np.ndarray]:
+    crowded = [add_tails(ink, inks[row - 1], rng) if rng.random() < chance else ink for row, ink in enumerate(inks)]
+    return [add_specks(ink, rng) if rng.random() < chance else ink for ink in crowded]
 
 
 class CrnnTask(ImageTask):
