@@ -1,36 +1,39 @@
 """Read enciphered manuscripts: from images to plaintext, with or without the key."""
 
-from importlib import import_module
-from typing import Any
+# Lazy, so that the solver never pays for torch.
+lazy from .errors import CopialeError
+lazy from .models import (
+    CopialeCrnnConfig,
+    CopialeCrnnForCTC,
+    CopialeCrnnProcessor,
+    CopialeDidConfig,
+    CopialeDidForDecryption,
+    CopialeDidProcessor,
+    CopialeImageProcessor,
+    CopialeSeq2SeqConfig,
+    CopialeSeq2SeqForDecryption,
+    CopialeSeq2SeqProcessor,
+)
+lazy from .models.bundled import bundled_path
+lazy from .reading.reader import read
+lazy from .solver.decryption import decrypt
+lazy from .solver.solving import solve
 
 __version__ = "0.1.0"
-
-# Resolved on first use, so that the solver never pays for torch.
-_EXPORTS = {
-    "read": "reading.reader",
-    "decrypt": "solver.decryption",
-    "solve": "solver.solving",
-    "bundled_path": "models.bundled",
-    "CopialeError": "errors",
-    "CopialeCrnnConfig": "models",
-    "CopialeCrnnForCTC": "models",
-    "CopialeCrnnProcessor": "models",
-    "CopialeDidConfig": "models",
-    "CopialeDidForDecryption": "models",
-    "CopialeDidProcessor": "models",
-    "CopialeImageProcessor": "models",
-    "CopialeSeq2SeqConfig": "models",
-    "CopialeSeq2SeqForDecryption": "models",
-    "CopialeSeq2SeqProcessor": "models",
-}
-__all__ = list(_EXPORTS)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _EXPORTS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_EXPORTS[name]}", __name__), name)
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+__all__ = [
+    "CopialeCrnnConfig",
+    "CopialeCrnnForCTC",
+    "CopialeCrnnProcessor",
+    "CopialeDidConfig",
+    "CopialeDidForDecryption",
+    "CopialeDidProcessor",
+    "CopialeError",
+    "CopialeImageProcessor",
+    "CopialeSeq2SeqConfig",
+    "CopialeSeq2SeqForDecryption",
+    "CopialeSeq2SeqProcessor",
+    "bundled_path",
+    "decrypt",
+    "read",
+    "solve",
+]

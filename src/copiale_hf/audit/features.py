@@ -34,7 +34,7 @@ class FeatureSpace:
     scales: np.ndarray  # (5,)
 
     @classmethod
-    def fit(cls, glyphs: Crops) -> "FeatureSpace":
+    def fit(cls, glyphs: Crops) -> FeatureSpace:
         pictures = glyphs.pictures
         components = min(COMPONENTS, len(pictures) - 1)
         with np.errstate(invalid="ignore"):  # glyphs that are all alike have no variance to share out

@@ -30,7 +30,7 @@ class Shapes:
     unusual: float  # how much farther a span lies that is no glyph
 
     @classmethod
-    def learn(cls, glyphs: Glyphs) -> "Shapes":
+    def learn(cls, glyphs: Glyphs) -> Shapes:
         per_class = max(_REFERENCES // glyphs.classes, 30)
         trusted = glyphs.undisputed(per_class)
         references = References(glyphs.features, glyphs.labels, trusted, glyphs.classes, per_class)
@@ -59,11 +59,11 @@ class Hand:
     shapes: Shapes | None = None
 
     @classmethod
-    def unknown(cls, classes: int, glyph_area: float) -> "Hand":
+    def unknown(cls, classes: int, glyph_area: float) -> Hand:
         return cls(_log_width(np.ones(classes + 1)), np.full(classes + 1, np.log(glyph_area)))
 
     @classmethod
-    def learn(cls, glyphs: Glyphs, shapes: Shapes | None) -> "Hand":
+    def learn(cls, glyphs: Glyphs, shapes: Shapes | None) -> Hand:
         widths, areas = _log_width(glyphs.measure("widths")), np.log(glyphs.measure("areas"))
         return cls(_class_means(glyphs, widths), _class_means(glyphs, areas), shapes)
 
@@ -71,7 +71,7 @@ class Hand:
     def glyph_area(self) -> float:
         return float(np.exp(self.log_areas[-1]))
 
-    def prices(self, spans: Spans, line: int) -> "Prices":
+    def prices(self, spans: Spans, line: int) -> Prices:
         deviations = (_log_width(spans.widths) - self.log_widths[:, None]) / _WIDTH_SPREAD
         shortfalls = (self.log_areas[:, None] - np.log(spans.areas) - 0.5).clip(0, 1)
         by_class = spans.cut_costs + 2 * np.log1p(deviations**2 / 4) + _FRAGMENT_COST * shortfalls

@@ -17,7 +17,7 @@ class Votes:
     distances: np.ndarray  # (glyphs, classes): to the nearest example of each class, or inf
 
     @classmethod
-    def joined(cls, parts: Sequence["Votes"], order: np.ndarray) -> "Votes":
+    def joined(cls, parts: Sequence[Votes], order: np.ndarray) -> Votes:
         columns = zip(*((part.neighbours, part.shares, part.distances) for part in parts), strict=True)
         return cls(*(np.concatenate(column)[order] for column in columns))
 

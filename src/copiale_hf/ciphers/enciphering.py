@@ -53,7 +53,7 @@ class Scribe:
     def writable(self, text: str) -> str:
         return " ".join("".join(f" {unit} " if unit in self.apart else unit for unit in self._divide(text)).split())
 
-    def encipher(self, text: str, rng: "np.random.Generator") -> list[str]:
+    def encipher(self, text: str, rng: np.random.Generator) -> list[str]:
         pending = self._divide(text)[::-1]
         draws = _draws(rng, 2 * len(pending) + 1)
         codes = []
@@ -102,6 +102,6 @@ class Scribe:
         return parts if writable else []
 
 
-def _draws(rng: "np.random.Generator", batch: int) -> Iterator[float]:
+def _draws(rng: np.random.Generator, batch: int) -> Iterator[float]:
     while True:
         yield from rng.random(batch).tolist()

@@ -24,7 +24,7 @@ class Entry:
     """For a group or a repeat: how often the scribe uses it where single letters would do."""
 
     @classmethod
-    def of(cls, *readings: str, count: int = 0) -> "Entry":
+    def of(cls, *readings: str, count: int = 0) -> Entry:
         """The entry for this plaintext: "" is a null, " " a word break, `*name*` a logogram."""
         if not readings:
             return cls("unknown", (), count)

@@ -23,9 +23,7 @@ class Key:
     """The `#NAME: value` lines of its file."""
 
     @classmethod
-    def from_mapping(
-        cls, mapping: Mapping[str, str | Iterable[str]], headers: Mapping[str, str] | None = None
-    ) -> "Key":
+    def from_mapping(cls, mapping: Mapping[str, str | Iterable[str]], headers: Mapping[str, str] | None = None) -> Key:
         """From code to plaintext, or to the several plaintexts of a polyphone (a list, or `a|l`); see `Entry.of`."""
         entries = {
             code: Entry.of(*re.split(r"(?<=.)\|(?=.)", plaintext))
@@ -76,7 +74,7 @@ class Key:
         """The text reduced to what the key can write: what `encipher` deciphers back to, polyphones aside."""
         return self._scribe.writable(text)
 
-    def encipher(self, text: str, rng: "np.random.Generator") -> list[str]:
+    def encipher(self, text: str, rng: np.random.Generator) -> list[str]:
         """Codes for the writable part of the text, chosen as often as the manuscript's scribe chose them."""
         return self._scribe.encipher(text, rng)
 

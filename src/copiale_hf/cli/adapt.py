@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from .console import emit
+lazy from ..training.adapting import Adaptation, adapt
 
 
 def command(
@@ -26,6 +27,4 @@ def command(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Teach the recogniser a new script or hand."""
-    from ..training.adapting import Adaptation, adapt
-
     emit(str(adapt(Adaptation(output, glyphs, lines or (), unlabelled or (), key, language, model, steps, seed))))

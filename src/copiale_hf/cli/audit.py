@@ -9,6 +9,16 @@ import typer
 from ..errors import InputError, OptionError
 from ..files import check_outputs, refuse_overwriting, require_new_folder, write_text
 from .console import emit, format_named_by, tell
+lazy from ..audit import export, report
+lazy from ..audit.auditing import audit
+lazy from ..audit.line_sets import leaves_of_lines
+lazy from ..audit.report import is_report
+lazy from ..audit.scans import leaves_of_scans
+lazy from ..audit.sheets import review_sheets
+lazy from ..data.image_files import files_under, is_image_name
+lazy from ..data.images import row_image
+lazy from ..data.sources import open_rows, split_names
+lazy from ..imaging.opening import IMAGE_SUFFIXES
 
 if TYPE_CHECKING:
     from ..audit.material import Leaf, Warn
@@ -48,10 +58,6 @@ def command(
     symbols: Annotated[str, typer.Option(help="auto, tokens or characters: what stands for one glyph.")] = "auto",
 ) -> None:
     """Check a transcription against its ink, with no trained model."""
-    from ..audit import export, report
-    from ..audit.auditing import audit
-    from ..audit.sheets import review_sheets
-
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
@@ -85,22 +91,12 @@ def command(
 
 def _refuse_overwriting(target: Path | None, paths: list[Path]) -> None:
     """Any image may be an input, and so may any file in an input folder, except an earlier report."""
-    from ..audit.report import is_report
-    from ..data.image_files import is_image_name
-
     if target and target.is_file() and not is_report(target):
         is_inside = any(target.resolve().is_relative_to(path.resolve()) for path in paths)
         refuse_overwriting(target, [target] if is_inside or is_image_name(target.name) else [])
 
 
-def _leaves(paths: list[Path], symbols: str, keep_marks: bool, warn: "Warn") -> list["Leaf"]:
-    from ..audit.line_sets import leaves_of_lines
-    from ..audit.scans import leaves_of_scans
-    from ..data.image_files import files_under
-    from ..data.images import row_image
-    from ..data.sources import open_rows, split_names
-    from ..imaging.opening import IMAGE_SUFFIXES
-
+def _leaves(paths: list[Path], symbols: str, keep_marks: bool, warn: Warn) -> list[Leaf]:
     texts = [path for path in paths if path.suffix.lower() == ".txt" and path.is_file()]
     if len(texts) > 1:
         raise OptionError(f"{texts[1]}: give one transcription, or the folder of line images and their .txt files")

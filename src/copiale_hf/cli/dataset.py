@@ -8,6 +8,11 @@ from typer import Argument, Option, Typer
 
 from .console import emit
 from .progress import counted
+lazy from ..data.columns import COLUMNS, parse_columns
+lazy from ..data.converting import convert_dataset
+lazy from ..data.pushing import push_dataset
+lazy from ..data.synthetic import build_dataset
+lazy from ..synthesis.settings import SynthesisSettings, parse_mix
 
 command = Typer(help="Build, convert and push datasets of text lines.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -46,9 +51,6 @@ def build(
     workers: Annotated[int | None, Option(min=1, help="Default: one a core.")] = None,
 ) -> None:
     """Draw synthetic lines, as one config of a Parquet dataset for each name."""
-    from ..data.synthetic import build_dataset
-    from ..synthesis.settings import SynthesisSettings, parse_mix
-
     settings = SynthesisSettings(preset, parse_mix(glyphs or ["pen"]), key=key, length=length, seed=seed)
     for name in names:
         sizes = build_dataset(
@@ -75,9 +77,6 @@ def convert(
     images: Images = None,
 ) -> None:
     """Pack labelled lines as a Parquet dataset."""
-    from ..data.columns import COLUMNS, parse_columns
-    from ..data.converting import convert_dataset
-
     filled = convert_dataset(
         source, output, config=config, split=split, columns=parse_columns(column or ()), images=images
     )
@@ -93,7 +92,5 @@ def push(
     public: Annotated[bool, Option("--public", help="Let everyone see it. Default: private.")] = False,
 ) -> None:
     """Upload a dataset to the Hugging Face Hub."""
-    from ..data.pushing import push_dataset
-
     address, private = push_dataset(folder, repo_id, public)
     emit(f"{address} ({'private' if private else 'public'})")

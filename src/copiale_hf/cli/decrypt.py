@@ -9,6 +9,12 @@ from typer import Argument, Option
 from ..errors import OptionError
 from ..files import check_outputs, write_text
 from .console import emit, format_named_by, tell
+lazy from ..ciphers import parse_transcription
+lazy from ..reading.decrypter import load_decrypter
+lazy from ..solver.decryption import as_key, as_transcription, decrypt, decrypt_by_line
+lazy from ..solver.keyed import change_files, changes
+lazy from ..solver.keyed.packet import reading_packet
+lazy from ..solver.keyed.rendering import list_open_codes
 
 
 class Method(StrEnum):
@@ -41,12 +47,6 @@ def command(
     output: Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")] = None,
 ) -> None:
     """Decipher a transcription with its key."""
-    from ..ciphers import parse_transcription
-    from ..solver.decryption import as_key, as_transcription, decrypt, decrypt_by_line
-    from ..solver.keyed import change_files, changes
-    from ..solver.keyed.packet import reading_packet
-    from ..solver.keyed.rendering import list_open_codes
-
     learned = method == Method.seq2seq or decrypter is not None
     for_key = {"--key": key, "--language": language, "--repair": repair, "--open-codes": open_codes}
     for name, given in {"--method key": method == Method.key, **for_key, "--write-packet": write_packet}.items():
@@ -67,8 +67,6 @@ def command(
         reread = parse_transcription(corrected, transcription.name, transcription.division, cipher_key.names)
         transcription = as_transcription(reread, cipher_key)
     if learned:
-        from ..reading.decrypter import load_decrypter
-
         result = decrypt_by_line(transcription, load_decrypter(decrypter, trust_remote_code=trust_remote_code).decrypt)
     else:
         result = decrypt(transcription, cipher_key, language, repair)

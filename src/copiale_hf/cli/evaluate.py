@@ -11,6 +11,10 @@ from ..files import check_outputs
 from .console import emit, format_named_by, tell
 from .dataset import Columns, Images
 from .progress import counted
+lazy from ..data.columns import parse_columns
+lazy from ..data.sources import source_files
+lazy from ..evaluation.evaluating import evaluate
+lazy from ..evaluation.systems import MODELS_KEY, choose_systems
 
 
 def command(
@@ -49,11 +53,6 @@ def command(
     write_predictions: Annotated[Path | None, Option(help="Keep the first system's predictions, as .jsonl.")] = None,
 ) -> None:
     """Score a model, or another system's predictions, on labelled lines; or compare two."""
-    from ..data.columns import parse_columns
-    from ..data.sources import source_files
-    from ..evaluation.evaluating import evaluate
-    from ..evaluation.systems import MODELS_KEY, choose_systems
-
     if key and no_key:
         raise OptionError("--key and --no-key contradict each other")
     systems = choose_systems(

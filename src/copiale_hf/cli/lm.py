@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from ..errors import OptionError
 from .console import emit, tell
+lazy from ..language.report import audit_on_files, build_from_files
 
 
 def command(
@@ -24,7 +25,6 @@ def command(
     """Build a character language model from texts in any alphabet, and audit it on held-out rows."""
     if model and (output or profile):
         raise OptionError("--model audits an existing model, so --output and --profile do not apply")
-    from ..language.report import audit_on_files, build_from_files
 
     if model:
         report = audit_on_files(model, texts, order, smoothing, seed)

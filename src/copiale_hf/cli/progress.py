@@ -3,20 +3,18 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 from .console import tell
 
-Item = TypeVar("Item")
 SECONDS_BETWEEN_REPORTS = 5.0
 
 
-def counted(items: Iterable[Item], total: int, unit: str, bar: bool) -> Iterator[Item]:
+def counted[Item](items: Iterable[Item], total: int, unit: str, bar: bool) -> Iterator[Item]:
     """Pass the items on. `bar` allows a progress bar on a terminal; a log gets a line now and then."""
     if bar and total > 1 and sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
-
         yield from track(items, f"{total:,} {unit}", total, console=Console(stderr=True), transient=True)
         return
     start = reported = time.monotonic()

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from ..errors import CopialeError, OptionError
 from .console import emit, tell
+lazy from ..hub.publishing import Publication, publish
 
 PREVIEW = Path("build/hub")
 
@@ -27,8 +28,6 @@ def command(
     """Put the models, the synthetic dataset, the metrics and the demo on the Hugging Face Hub."""
     if output and not dry_run:
         raise OptionError("--output needs --dry-run")
-
-    from ..hub.publishing import Publication, publish
 
     preview = (output or PREVIEW) if dry_run else None
     publication = Publication(org, folders or (), name, only or (), lines, public, preview)

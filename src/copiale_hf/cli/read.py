@@ -10,6 +10,10 @@ from ..errors import InputError, OptionError
 from ..files import is_stream, refuse_overwriting
 from .console import tell
 from .progress import counted
+lazy from ..imaging.sources import PageSource, list_sources
+lazy from ..reading.export.writing import open_writer
+lazy from ..reading.reader import MODELS_KEY, PageReader
+lazy from ..reading.resuming import Journal
 
 Method = StrEnum("Method", ["key", "two-stage", "direct"])
 Layout = StrEnum("Layout", ["auto", "line", "page"])
@@ -53,17 +57,11 @@ def command(
     if output and output.is_file():
         refuse_overwriting(output, [key, language, *paths])
 
-    from ..imaging.sources import PageSource, list_sources
-
     sources = list_sources(paths, output)
     pages = [source for source in sources if isinstance(source, PageSource)]
     if not pages:  # Known long before the model's libraries would be imported.
         tell("\n".join(f"copiale: {error}" for error in sources))
         raise typer.Exit(1)
-
-    from ..reading.export.writing import open_writer
-    from ..reading.reader import MODELS_KEY, PageReader
-    from ..reading.resuming import Journal
 
     writer = open_writer(output, format and format.value, pages)
     options: dict[str, Any] = {

@@ -8,10 +8,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+lazy from rich.table import Column
 
 from ..errors import OptionError
 from ..files import refuse_overwriting, write_text
 from .console import emit, tell
+lazy from ..ciphers import format_key
+lazy from ..solver.solving import solve
 
 
 def command(
@@ -44,9 +49,6 @@ def command(
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise OptionError("-o, --write-key and --write-restarts need a file each")
 
-    from ..ciphers import format_key
-    from ..solver.solving import solve
-
     with _progress_bar(seconds) as progress:
         solution = solve(
             files,
@@ -77,10 +79,6 @@ def _progress_bar(seconds: float | None) -> Iterator[Callable[[Any], None] | Non
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-    from rich.table import Column
-
     reading = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1, no_wrap=True))
     with Progress(
         BarColumn(12), TimeElapsedColumn(), reading, console=Console(stderr=True), transient=True, expand=True

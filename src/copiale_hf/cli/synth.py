@@ -8,6 +8,10 @@ import typer
 from ..errors import OptionError
 from .console import emit
 from .progress import counted
+lazy from ..data.generating import open_generator
+lazy from ..synthesis.pages import PageGenerator
+lazy from ..synthesis.settings import SynthesisSettings, parse_mix
+lazy from ..synthesis.writing import labelled_line, labelled_page, write_folder
 
 MIX = " Repeat it to mix; SOURCE=2 weighs one double."
 
@@ -36,11 +40,6 @@ def command(
     """Generate manuscript lines or pages, with their transcription, plaintext and glyph boxes."""
     if no_key and key != "copiale":
         raise OptionError("--key and --no-key contradict each other")
-
-    from ..data.generating import open_generator
-    from ..synthesis.pages import PageGenerator
-    from ..synthesis.settings import SynthesisSettings, parse_mix
-    from ..synthesis.writing import labelled_line, labelled_page, write_folder
 
     texts = parse_mix(text or ["random" if no_key else "de"])
     chosen_key = None if no_key else key

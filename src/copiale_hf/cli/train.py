@@ -5,6 +5,9 @@ from typing import Annotated
 import typer
 
 from .console import emit, tell
+lazy from ..hub.pushing_runs import pushing_afterwards
+lazy from ..training.recipe import DEFAULT_RECIPE, load_recipe
+lazy from ..training.running import train
 
 
 def command(
@@ -18,15 +21,9 @@ def command(
     ] = None,
 ) -> None:
     """Train a recogniser, a decrypter or a direct model. Run it again to resume."""
-    from ..training.recipe import DEFAULT_RECIPE, load_recipe
-
     words = list(words or [])
     name = words.pop(0) if words and "=" not in words[0] else DEFAULT_RECIPE
     recipe = load_recipe(name, words)
 
-    from ..hub.pushing_runs import pushing_afterwards
-
     with pushing_afterwards(recipe, tell):
-        from ..training.running import train
-
         emit(str(train(recipe)))

@@ -52,7 +52,7 @@ class DatasetCard:
     body: str
 
     @classmethod
-    def read(cls, dataset: Path) -> "DatasetCard":
+    def read(cls, dataset: Path) -> DatasetCard:
         path = dataset / "README.md"
         parts = _FRONT_MATTER.fullmatch(read_text(path)) if path.is_file() else None
         try:
@@ -66,7 +66,7 @@ class DatasetCard:
         return cls(path, header, parts[2])
 
     @classmethod
-    def open(cls, dataset: Path, config: str) -> "DatasetCard":
+    def open(cls, dataset: Path, config: str) -> DatasetCard:
         """The card to add `config` to. Files that this program did not write are never replaced."""
         if dataset.exists() and not dataset.is_dir():
             raise OptionError(f"{dataset}: this is a file; name a folder for the dataset")

@@ -4,7 +4,7 @@ import json
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import InputError, OptionError
 
@@ -14,7 +14,6 @@ COLUMNS = ("id", "image", *LABELS)
 BARE_LABEL = "text"
 
 Row = dict[str, Any]
-Item = TypeVar("Item")
 
 
 def parse_columns(assignments: Iterable[str]) -> dict[str, str]:
@@ -66,7 +65,7 @@ def standard_row(row: Row, index: int, sources: Mapping[str, str]) -> Row:
     return result | {label: label_text(result[label]) for label in LABELS}
 
 
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

@@ -12,6 +12,7 @@ from ..files import read_text
 from .columns import BARE_LABEL, COLUMNS, LABELS, Row, cell_text, column_sources, standard_row
 from .image_files import LINE_IMAGE_SUFFIXES, ImageFinder, files_under, is_image_name, line_name
 from .tables import FILE_COLUMNS, TABLE_SUFFIXES, read_table
+lazy from .layout_pages import layout_files, layout_rows
 
 _SPLIT_NAMES = {
     "train": ("train", "training"),
@@ -40,8 +41,6 @@ def read_rows(source: Path, columns: Mapping[str, str] | None = None, images: Pa
     if source.is_dir():
         return _folder_rows(source, columns, images)
     if source.suffix.lower() == ".xml":
-        from .layout_pages import layout_rows
-
         return _standard(layout_rows([source], source), columns, source)
     if source.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"{source}: not a dataset; give a folder, or a Parquet, XML, JSON, JSONL, CSV or TSV file")
@@ -62,11 +61,9 @@ def _folder_rows(folder: Path, columns: Mapping[str, str] | None, images: Path |
         files = files_under(folder)
         if nested := [file for file in files if file.stem == "metadata" and file.suffix in TABLE_SUFFIXES]:
             return iter(_joined_tables(folder, nested, columns))
-        if xml := [file for file in files if file.suffix.lower() == ".xml"]:
-            from .layout_pages import layout_files, layout_rows
-
-            if layouts := layout_files(xml):
-                return _standard(layout_rows(layouts, folder), columns, folder)
+        xml = [file for file in files if file.suffix.lower() == ".xml"]
+        if xml and (layouts := layout_files(xml)):
+            return _standard(layout_rows(layouts, folder), columns, folder)
         if pairs := _pair_with_labels(folder, files):
             return _standard(_sidecar_rows(folder, pairs), columns, folder)
         tables = [table for table in _tables(folder) if table.stem.lower() not in ("readme", "license")]

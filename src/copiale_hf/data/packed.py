@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import datasets
 import pyarrow as pa
@@ -19,7 +18,7 @@ from ..files import StrPath
 from .columns import COLUMNS, LABELS, column_sources, label_text, standard_row
 from .sources import choose_split, is_saved_to_disk
 
-Lines: TypeAlias = Dataset | IterableDataset
+type Lines = Dataset | IterableDataset
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 

@@ -8,6 +8,7 @@ from ..files import StrPath
 from .columns import Row
 from .image_files import files_under
 from .layouts import read_rows, split_paths
+lazy from .packed import load_packed, naming, open_splits
 
 
 def is_saved_to_disk(path: Path) -> bool:
@@ -41,8 +42,6 @@ def choose_split(source: StrPath, splits: list[str], split: str | None) -> str:
 
 def split_names(source: StrPath, config: str | None = None, revision: str | None = None) -> list[str]:
     if is_packed(source):
-        from .packed import open_splits
-
         return list(open_splits(source, config, revision, streaming=True))
     if config:
         raise InputError(f"{source}: has no configs, so not {config!r} either")
@@ -63,7 +62,6 @@ def open_rows(
         part = split_paths(Path(source))[choose_split(source, split_names(source, config), split)]
         yield from read_rows(part, columns, images)
         return
-    from .packed import load_packed, naming
 
     with naming(source):
         yield from load_packed(source, split, config, columns, revision, streaming=True, decode=False)

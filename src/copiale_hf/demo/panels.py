@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import gradio as gr
 import jinja2
@@ -20,7 +20,6 @@ from . import glyphs, limits
 STATIC = Path(__file__).parent / "static"
 Updates = dict[Any, Any]
 """New values, by component."""
-Work = TypeVar("Work")
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
@@ -72,7 +71,7 @@ def without_folders(error: Exception) -> str:
     return re.sub(rf"{re.escape(get_upload_folder())}[/\\][^/\\]+[/\\]", "", str(error))
 
 
-def still_there(work: Work | None) -> Work:
+def still_there[Work](work: Work | None) -> Work:
     if work is None:
         raise InputError("This page has been idle for too long, and its work has been deleted. Please start again.")
     return work

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-_shelves: WeakValueDictionary[str, "Shelf"] = WeakValueDictionary()
+_shelves: WeakValueDictionary[str, Shelf] = WeakValueDictionary()
 
 
 class Shelf:

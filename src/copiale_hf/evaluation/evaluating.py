@@ -18,6 +18,7 @@ from .analysis import analyse
 from .predictions import System, format_predictions, load_predictions
 from .systems import MODELS_KEY, Method, run_method
 from .text_report import render_text
+lazy from .html_report import example_rows, render_html
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Evaluation:
             return format_predictions(self.references, self.systems[0])
         if format != "html":
             raise OptionError(f"unknown format {format!r}; choose from text, json, html, predictions")
-        from .html_report import example_rows, render_html
 
         wanted = {index for index in example_rows(self.report) if self.references[index]["has_image"]}
         rows = enumerate(islice(self.rows(), max(wanted, default=-1) + 1))

@@ -10,6 +10,8 @@ from ..data.columns import Row, batches
 from ..data.images import row_image
 from ..errors import InputError, OptionError
 from .predictions import Prediction, System
+lazy from ..reading.decrypter import load_decrypter
+lazy from ..reading.line_readers import load_line_reader
 
 if TYPE_CHECKING:  # importing `reading` loads torch, which scoring a file of predictions does not need
     from ..reading.line_reading import LineReading
@@ -78,7 +80,6 @@ def run_method(
         return _from_transcriptions(method, copiale_key() if isinstance(key, str) else key, references)
     if not has_images:
         raise InputError(f"the dataset has no images for {method} to read")
-    from ..reading.line_readers import load_line_reader
 
     # In a comparison, the key and the language are meant for the system that uses them.
     key, language = (key, method.language) if method.method in (None, "key") else (MODELS_KEY, None)
@@ -87,7 +88,7 @@ def run_method(
     return System(str(method), list(map(_prediction, readings)), attention=getattr(reader, "attention", None))
 
 
-def _prediction(reading: "LineReading") -> Prediction:
+def _prediction(reading: LineReading) -> Prediction:
     of_symbols = None if reading.symbols is None else tuple(float(symbol.confidence) for symbol in reading.symbols)
     return Prediction(reading.transcription, reading.plaintext, float(reading.confidence), of_symbols)
 
@@ -101,7 +102,5 @@ def _from_transcriptions(method: Method, key: Key | None, references: Sequence[R
     if method.method != "seq2seq" and not method.decrypter:
         plaintexts = [key.decipher(tokens) for tokens in lines]
     else:
-        from ..reading.decrypter import load_decrypter
-
         plaintexts = load_decrypter(method.decrypter, trust_remote_code=method.trust_remote_code).decrypt(lines)
     return System(f"{method} on true transcriptions", [Prediction(plaintext=text) for text in plaintexts])

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from ..files import read_text, write_text
 from .repository import PROJECT, Repository, render
+lazy from ..evaluation.evaluate_module import LineMetric
+lazy from ..models.exporting import export_code
 
 METRICS = sorted(script.parent.name for script in (PROJECT / "metrics").glob("*/*.py"))
 _PACKAGE_IMPORT = "from copiale_hf.evaluation import evaluate_module\n"
 
 
 def stage_metric(metric: str, repo_id: str, folder: Path) -> Repository:
-    from ..evaluation.evaluate_module import LineMetric
-    from ..models.exporting import export_code
-
     repository = Repository("space", repo_id, folder, sdk="static")
     export_code(LineMetric, folder)
     script = read_text(PROJECT / "metrics" / metric / f"{metric}.py")

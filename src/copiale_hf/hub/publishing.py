@@ -16,6 +16,8 @@ from .preview import write_preview
 from .repository import Repository
 from .space_repository import stage_space
 from .uploading import require_login, upload
+lazy from .dataset_repository import packed_dataset, stage_synthetic
+lazy from .model_repository import stage_model
 
 SYNTHETIC_LINES = 2000
 PARTS = {
@@ -100,10 +102,7 @@ def _stage(name: str, own: Path | None, publication: Publication, folder: Path) 
         return stage_metric(name.removeprefix("copiale-"), repo_id, folder)
     # Imported late: a dataset needs no torch, and a model no pyarrow.
     if part == "models" or (own and (own / "config.json").is_file()):
-        from .model_repository import stage_model
-
         return stage_model(own or ASSETS / "models" / name, repo_id, folder, shipped=not own)
-    from .dataset_repository import packed_dataset, stage_synthetic
 
     if own and not any(own.glob("*/*.parquet")):
         raise InputError(f"{own}: neither a model nor a packed dataset; `copiale dataset convert` packs labelled lines")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..training.recipe import Recipe
 from .uploading import open_repository, require_login, upload
+lazy from .model_repository import stage_model
 
 
 @contextmanager
@@ -19,7 +20,6 @@ def pushing_afterwards(recipe: Recipe, report: Callable[[str], None]) -> Iterato
     require_login(recipe.push_to_hub)
     repo_id = open_repository(recipe.push_to_hub, "model").repo_id
     yield
-    from .model_repository import stage_model
 
     with tempfile.TemporaryDirectory() as scratch:
         report(upload(stage_model(recipe.folder, repo_id, Path(scratch))))

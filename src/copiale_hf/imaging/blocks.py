@@ -40,7 +40,7 @@ class _Span:
     def width(self) -> float:
         return self.right - self.left
 
-    def is_as_dense_as(self, other: "_Span") -> bool:
+    def is_as_dense_as(self, other: _Span) -> bool:
         return self.mass / self.width > 0.4 * other.mass / other.width
 
 

@@ -14,6 +14,7 @@ from PIL import Image, UnidentifiedImageError
 from ..errors import InputError, LimitError
 from ..files import StrPath
 from .grayscale import to_gray
+lazy from .pdf import count_pdf_pages, render_pdf_page
 
 MAX_PIXELS = 100_000_000
 # Pillow knows more, among them EPS, for which it would run Ghostscript on the user's file.
@@ -40,8 +41,6 @@ class StoredPage:
 
     def load(self) -> np.ndarray:
         if self.in_pdf:
-            from .pdf import render_pdf_page
-
             return render_pdf_page(self.path, self.frame, str(self))
         with _opened(self.path, str(self)) as image:
             if self.frame:
@@ -63,8 +62,6 @@ def open_pages(path: StrPath) -> list[StoredPage]:
     path = Path(path)
     in_pdf = _is_pdf(path)
     if in_pdf:
-        from .pdf import count_pdf_pages
-
         frames = list(range(count_pdf_pages(path)))
     else:
         with _opened(path, str(path)) as image, _without_warnings():

@@ -25,7 +25,7 @@ class Ridge:
     def nearest_x(self, x: float) -> float:
         return min(max(x, self.xs[0]), self.xs[-1])
 
-    def smoothed(self, unit: float) -> "Ridge":
+    def smoothed(self, unit: float) -> Ridge:
         """A curve as supple as the line is long, so that tall and deep glyphs do not bend it."""
         length = np.ptp(self.xs[self.strengths >= 0.5 * self.strengths.max()]) / unit
         degree = int(np.searchsorted([8, 18, 40], length))

@@ -30,7 +30,7 @@ class Strip:
     page_size: tuple[int, int]
 
     @classmethod
-    def whole(cls, image: np.ndarray) -> "Strip":
+    def whole(cls, image: np.ndarray) -> Strip:
         height, width = image.shape
         return cls(0.0, np.array([0, width]), np.zeros(2), height, 0.65 * height, (width, height))
 
@@ -57,7 +57,7 @@ class Strip:
         corners = self._on_page(sides[:, [0, 2, 2, 0]], sides[:, [1, 1, 3, 3]])
         return [tuple(box) for box in np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()]
 
-    def turned_back(self, quarters: int) -> "Strip":
+    def turned_back(self, quarters: int) -> Strip:
         """From a page that was turned anticlockwise by so many quarters, to the page as it was."""
         width, height = self.page_size
         old_origin = [(0, 0), (0, height), (width, height), (width, 0)][quarters]

@@ -33,7 +33,7 @@ class NgramModel:
         self.order = len(levels)
         self._shortened: dict[int, NgramModel] = {}
 
-    def with_order(self, order: int | None) -> "NgramModel":
+    def with_order(self, order: int | None) -> NgramModel:
         """The model that the same counts give at a lower order."""
         if order is None or order == self.order:
             return self

@@ -55,7 +55,7 @@ class Profile:
                 raise InputError(f"the fold {source!r} = {target!r} must lead from one small character to `letters`")
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str]) -> "Profile":
+    def from_texts(cls, texts: Iterable[str]) -> Profile:
         """The letters that the texts use, in any script, without the strays."""
         seen: Counter[str] = Counter()
         for text in texts:

@@ -1,15 +1,12 @@
 """Running a model over many lines, in batches of like length."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def in_batches(
+def in_batches[Item, Result](
     run: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], lengths: Sequence[int], budget: int
 ) -> list[Result]:
     """Results in the items' order. A batch's size times its longest length stays within `budget`."""

@@ -10,6 +10,7 @@ from ..files import StrPath
 from .export import render
 from .export.writing import open_writer
 from .results import Decipher, Line, Page
+lazy from ..synthesis.writing import write_folder
 
 if TYPE_CHECKING:
     from ..synthesis.writing import Labelled
@@ -50,19 +51,17 @@ class Document:
 
     def save_training_lines(self, folder: StrPath, lines: Iterable[int]) -> None:
         """Write these of `lines` to a new folder, as the images and labels that `copiale train` and `adapt` take."""
-        from ..synthesis.writing import write_folder
-
         list(write_folder(Path(folder), self._labelled({id(self.lines[index]) for index in lines})))
 
-    def with_symbol(self, line: int, symbol: int, token: str | None) -> "Document":
+    def with_symbol(self, line: int, symbol: int, token: str | None) -> Document:
         """A copy in which `lines[line].symbols[symbol]` is `token`, or is removed, and the line deciphered again."""
         return self._corrected(line, lambda old, decipher: old.with_symbol(symbol, token, decipher))
 
-    def with_split(self, line: int, symbol: int) -> "Document":
+    def with_split(self, line: int, symbol: int) -> Document:
         """A copy in which that symbol has become two, so that `with_symbol` can name one that was missed."""
         return self._corrected(line, lambda old, decipher: old.with_split(symbol, decipher))
 
-    def _corrected(self, line: int, correct: Callable[[Line, Decipher], Line]) -> "Document":
+    def _corrected(self, line: int, correct: Callable[[Line, Decipher], Line]) -> Document:
         if self.decipher is None:
             raise OptionError("symbols can be corrected only in a reading by the key method")
         old = self.lines[line]
@@ -70,7 +69,7 @@ class Document:
         pages = (replace(page, lines=tuple(new if own is old else own for own in page.lines)) for page in self.pages)
         return replace(self, pages=tuple(pages))
 
-    def _labelled(self, wanted: set[int]) -> Iterator["Labelled"]:
+    def _labelled(self, wanted: set[int]) -> Iterator[Labelled]:
         for page in self.pages:
             if wanted.isdisjoint(map(id, page.lines)):
                 continue

@@ -38,7 +38,7 @@ class PageReader:
         key: Key | StrPath | None = MODELS_KEY,
         language: StrPath | None = None,
         trust_remote_code: bool = False,
-    ) -> "PageReader":
+    ) -> PageReader:
         """As `load_line_reader`, but `key` may also be a key file."""
         choice: Any = key if key is None or key == MODELS_KEY or isinstance(key, Key) else load_key(key)
         return cls(load_line_reader(method, model, decrypter, choice, language, trust_remote_code))

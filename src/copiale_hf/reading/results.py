@@ -24,7 +24,7 @@ class Line(LineReading):
     """The symbols' boxes in the line's crop."""
 
     @classmethod
-    def placed(cls, reading: LineReading, number: int, strip: Strip) -> "Line":
+    def placed(cls, reading: LineReading, number: int, strip: Strip) -> Line:
         crop_boxes = tuple(symbol.box for symbol in reading.symbols or ())
         symbols = reading.symbols and tuple(
             replace(symbol, box=box) for symbol, box in zip(reading.symbols, strip.page_boxes(crop_boxes), strict=True)
@@ -44,7 +44,7 @@ class Line(LineReading):
         tokens = [token for symbol in self.symbols or () for token in [SPACE] * symbol.gap_before + [symbol.token]]
         return tokens[1:] if tokens[:1] == [SPACE] else tokens
 
-    def with_symbol(self, index: int, token: str | None, decipher: Decipher) -> "Line":
+    def with_symbol(self, index: int, token: str | None, decipher: Decipher) -> Line:
         """The line with one symbol replaced, or removed for None, and deciphered again."""
         symbols, boxes = list(self.symbols or ()), list(self.crop_boxes)
         if token is None:
@@ -54,7 +54,7 @@ class Line(LineReading):
             symbols[index] = Symbol(token, 1.0, old.box, (), old.gap_before)
         return self._with_symbols(symbols, boxes, decipher)
 
-    def with_split(self, index: int, decipher: Decipher) -> "Line":
+    def with_split(self, index: int, decipher: Decipher) -> Line:
         """The line with one symbol's ink shared between it and a doubtful copy, in place of one that was missed."""
         symbols, boxes = list(self.symbols or ()), list(self.crop_boxes)
         left, top, right, bottom = boxes[index]
@@ -65,7 +65,7 @@ class Line(LineReading):
         boxes[index : index + 1] = halves
         return self._with_symbols(symbols, boxes, decipher)
 
-    def _with_symbols(self, symbols: list[Symbol], boxes: list[Box], decipher: Decipher) -> "Line":
+    def _with_symbols(self, symbols: list[Symbol], boxes: list[Box], decipher: Decipher) -> Line:
         line = replace(self, symbols=tuple(symbols), crop_boxes=tuple(boxes))
         return line if self.flag else replace(line, plaintext=decipher(symbols))
 

@@ -80,7 +80,7 @@ class Journal:
             for line in file:
                 try:
                     mark = json.loads(line[: line.index(b"\n")])["mark"]
-                except (ValueError, KeyError, TypeError):
+                except ValueError, KeyError, TypeError:
                     return
                 self._places[mark] = self._end
                 self._end += len(line)

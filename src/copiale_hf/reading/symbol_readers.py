@@ -12,6 +12,7 @@ from .key_decoder import KeyDecoder, greedy
 from .line_reading import LineReading, Symbol
 from .recognizer import Recognizer
 from .verdicts import judge_symbols
+lazy from ..solver.decryption import decrypt
 
 MANUSCRIPT_GERMAN = ASSETS / "languages" / "de-copiale.npz"
 
@@ -48,7 +49,6 @@ class KeyReader:
         tokens = [token for s in symbols for token in ((SPACE, s.token) if gaps and s.gap_before else (s.token,))]
         if self.is_literal:
             return self.key.decipher(tokens)
-        from ..solver.decryption import decrypt
 
         return str(decrypt(" ".join(tokens), self.key, self.language)).strip()
 

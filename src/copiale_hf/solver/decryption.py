@@ -10,6 +10,9 @@ from ..files import StrPath
 from .keyed.changes import locate
 from .keyed.result import Decryption
 from .keyed.units import Unit, look_up, needs_language
+lazy from ..language import load_language
+lazy from .keyed.decoding import Decoder
+lazy from .keyed.languages import choose_language
 
 if TYPE_CHECKING:
     from ..language import NgramModel
@@ -39,10 +42,6 @@ def decrypt(
             _load_model(language)
         units = look_up(transcription, key)
         return Decryption.of(transcription, key, units, language, warnings=_misfit(transcription, units))
-
-    # Only this path pays for numba.
-    from .keyed.decoding import Decoder
-    from .keyed.languages import choose_language
 
     language = choose_language(transcription, key, language)
     model = _load_model(language)
@@ -100,9 +99,7 @@ def as_transcription(
     return source
 
 
-def _load_model(language: StrPath) -> "NgramModel":
-    from ..language import load_language
-
+def _load_model(language: StrPath) -> NgramModel:
     return load_language(language, spaced=True)
 
 

@@ -31,7 +31,7 @@ MEANINGS = {
 }
 
 
-def render_report(solution: "Solution") -> str:
+def render_report(solution: Solution) -> str:
     statistics = solution.statistics
     search = f"{len(solution.restarts)} restarts in {solution.search_seconds:.2f} s"
     sizes = f"{statistics.length} symbols, {len(statistics.symbols)} distinct"
@@ -103,4 +103,4 @@ def _counts(counts: Mapping[str, int]) -> str:
 def _table(rows: Iterable[Sequence[str]]) -> str:
     rows = list(rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)

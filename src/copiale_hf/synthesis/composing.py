@@ -22,7 +22,7 @@ class Hand:
     irregularity: float = 0.0
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "Hand":
+    def random(cls, rng: np.random.Generator) -> Hand:
         return cls(
             width=float(np.exp(rng.uniform(-0.2, 0.25))),
             slant=rng.normal(0.02, 0.09),

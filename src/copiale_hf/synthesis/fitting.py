@@ -53,7 +53,7 @@ def fit_glyphs(inks: Mapping[str, Sequence[np.ndarray]]) -> FixedGlyphs:
         scaled = cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale_y < 0.7 else cv2.INTER_LINEAR)
         return glyph_from_mask(scaled >= min(128, scaled.max()), (len(ink) / 2 + middle - shift) * scale_y)
 
-    glyphs = {token: list(map(fit, group, shifts[token])) for token, group in inks.items()}
+    glyphs = {token: list(map(fit, group, shifts[token], strict=True)) for token, group in inks.items()}
     levels = np.concatenate([glyph.field[glyph.field > EDGE] for group in glyphs.values() for glyph in group])
     # Most of the way to the usual pen, so that thinning and thickening start from the same place for every source.
     thickening = float(np.clip(1.2 * (EDGE + INK_DEPTH - levels.mean()), -16, 16)) if len(levels) else 16.0

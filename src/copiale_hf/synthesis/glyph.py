@@ -28,7 +28,7 @@ class Glyph:
         """Its area, in square x-heights."""
         return np.count_nonzero(self.field > EDGE) / X_HEIGHT**2
 
-    def flipped(self, across: bool, down: bool) -> "Glyph":
+    def flipped(self, across: bool, down: bool) -> Glyph:
         height, width = self.field.shape
         body = (width - self.body[1], width - self.body[0]) if across else self.body
         field = np.ascontiguousarray(self.field[:: -1 if down else 1, :: -1 if across else 1])

@@ -40,7 +40,7 @@ class PageStyle:
     binarised: bool = False
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "PageStyle":
+    def random(cls, rng: np.random.Generator) -> PageStyle:
         return cls(
             pitch=rng.uniform(2.8, 4.2),
             skew=rng.normal(0, 1.8),
@@ -111,7 +111,9 @@ class PageGenerator:
         folds = [facing] * bool(facing) + [facing + leaf] * style.open_book
         image, boxes = _scan(_on_paper(ink, folds, style.wear, rng), boxes, style, rng)
         symbols = ([token for token in tokens if token != SPACE] for tokens in lines)
-        return SyntheticPage(image, list(map(TrueLine, symbols, map(self.generator.plaintext, lines), boxes)))
+        return SyntheticPage(
+            image, list(map(TrueLine, symbols, map(self.generator.plaintext, lines), boxes, strict=True))
+        )
 
     def _break_lines(self, tokens: list[str]) -> list[list[str]]:
         lines: list[list[str]] = [[]]

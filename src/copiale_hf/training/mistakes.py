@@ -24,7 +24,7 @@ class Mistakes:
     rates: dict[str, float]
 
     @classmethod
-    def of(cls, recognizer: str, sources: Iterable[object]) -> "Mistakes":
+    def of(cls, recognizer: str, sources: Iterable[object]) -> Mistakes:
         """Measured on lines drawn by the first generator among the sources."""
         generated = next((source for source in sources if isinstance(source, Generated)), None)
         if generated is None:
@@ -38,7 +38,7 @@ class Mistakes:
         return cls.between(pairs)
 
     @classmethod
-    def between(cls, truths_and_readings: Iterable[tuple[str, str]]) -> "Mistakes":
+    def between(cls, truths_and_readings: Iterable[tuple[str, str]]) -> Mistakes:
         outcomes: dict[str, list[list[str]]] = defaultdict(list)
         for truth, read in ((truth.split(), read.split()) for truth, read in truths_and_readings if truth):
             places = [[symbol] for symbol in truth]

@@ -50,7 +50,7 @@ class Source(Strict):
     """For this source, whose lines may be longer than the others'."""
 
     @model_validator(mode="after")
-    def _has_one_origin(self) -> "Source":
+    def _has_one_origin(self) -> Source:
         if (self.generate is None) == (self.dataset is None):
             raise ValueError("a source has either `generate` or `dataset`")
         return self

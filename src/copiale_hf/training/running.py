@@ -117,6 +117,8 @@ def _arguments(recipe: Recipe) -> TrainingArguments:
         seed=recipe.seed,
         dataloader_num_workers=workers,
         dataloader_prefetch_factor=4 if workers else None,
+        # A forked worker need not import torch again, and runs from a script that has no main guard.
+        dataloader_multiprocessing_context="fork" if workers and sys.platform == "linux" else None,
         dataloader_pin_memory=on_gpu,
         remove_unused_columns=False,
         ddp_find_unused_parameters=False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 from ...errors import OptionError
 from ..results import Page
@@ -43,7 +44,7 @@ def render(pages: Sequence[Page], format: str) -> str:
         check_one_page(len(pages), format)
         return XML_FORMATS[format](pages[0], reference_to(pages[0].source))
     running = RUNNING_FORMATS[format]
-    gaps = ["", *map(running.between, pages, pages[1:])]
+    gaps = ["", *starmap(running.between, pairwise(pages))]
     whole = (
         running.head()
         + "".join(gap + running.body(page) for gap, page in zip(gaps, pages, strict=False))

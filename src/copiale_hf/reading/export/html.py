@@ -7,6 +7,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+lazy import jinja2
 
 from ..results import DOUBTFUL_BELOW, FLAG_MEANINGS, Line, Page
 
@@ -26,8 +27,6 @@ def body(page: Page) -> str:
 
 @cache
 def _macros() -> Any:
-    import jinja2
-
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return environment.get_template("reading.html.j2").module

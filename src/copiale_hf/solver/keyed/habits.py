@@ -25,7 +25,7 @@ class Habits:
     codes_read: int = 0
 
     @classmethod
-    def learn(cls, units: Sequence[Unit], key: Key) -> "Habits":
+    def learn(cls, units: Sequence[Unit], key: Key) -> Habits:
         breaks = nulls_at_breaks = joints = nulls_in_words = doubles = 0
         last, null, gap = "", False, False
         for unit in units:

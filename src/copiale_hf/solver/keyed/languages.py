@@ -3,6 +3,7 @@
 from ...ciphers import Key, Transcription
 from ...files import StrPath
 from ...language import SHIPPED_LANGUAGES, load_language
+lazy from .decoding import Decoder
 
 SAMPLE_SYMBOLS = 1000
 SAMPLE_ORDER = 4
@@ -24,7 +25,6 @@ def choose_language(transcription: Transcription, key: Key, language: StrPath | 
         return language
     if stated := stated_language(transcription, key):
         return stated
-    from .decoding import Decoder
 
     decoder = Decoder(transcription, key)
     models = {name: load_language(name, spaced=True).with_order(SAMPLE_ORDER) for name in SHIPPED_LANGUAGES}

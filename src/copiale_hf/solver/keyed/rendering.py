@@ -6,6 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+lazy from jinja2 import Environment
+
 from ...ciphers import Passage
 from ...errors import OptionError
 from ...files import read_text
@@ -28,7 +30,7 @@ def render(decryption: Decryption, format: str) -> str:
     raise OptionError(f"format must be text, json or html, not {format!r}")
 
 
-def list_open_codes(codes: Sequence["OpenCode"]) -> str:
+def list_open_codes(codes: Sequence[OpenCode]) -> str:
     lines = []
     for code in codes:
         lines.append(f"[{code.code}] x {len(code.uses)}: {_readings(code)}")
@@ -36,7 +38,7 @@ def list_open_codes(codes: Sequence["OpenCode"]) -> str:
     return "\n".join(lines or ["No code is left open."]) + "\n"
 
 
-def _readings(code: "OpenCode") -> str:
+def _readings(code: OpenCode) -> str:
     return ", ".join(f"{reading or '<NULL>'} ({odds:g})" for reading, odds in code.readings)
 
 
@@ -76,8 +78,6 @@ def _line(line: ReadLine) -> dict[str, Any]:
 
 
 def _page(decryption: Decryption) -> str:
-    from jinja2 import Environment
-
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True)
     template = environment.from_string(read_text(Path(__file__).with_name("decryption.html")))
     names = dict(enumerate(decryption.transcription.pages, 1))

@@ -8,6 +8,10 @@ from ...ciphers import Key, Line, Passage, Transcription
 from ...files import StrPath
 from .changes import Change, apply_changes
 from .units import Unit, joined
+lazy from ...language import load_language
+lazy from .languages import choose_language
+lazy from .open_codes import open_codes
+lazy from .rendering import render
 
 if TYPE_CHECKING:
     from .open_codes import OpenCode
@@ -51,7 +55,7 @@ class Decryption(str):
         language: StrPath | None = None,
         changes: Sequence[Change] = (),
         warnings: Sequence[str] = (),
-    ) -> "Decryption":
+    ) -> Decryption:
         lines = _lay_out(transcription, units)
         self = cls("\n".join(line.plaintext for line in lines if line.is_text))
         self.transcription, self.key, self.units, self.lines = transcription, key, units, lines
@@ -63,14 +67,10 @@ class Decryption(str):
         return str(self)
 
     @cached_property
-    def open_codes(self) -> list["OpenCode"]:
+    def open_codes(self) -> list[OpenCode]:
         """The codes that the key lacks, with their contexts and likeliest readings."""
         if not any(unit.status == "open" for unit in self.units):
             return []
-        from ...language import load_language
-        from .languages import choose_language
-        from .open_codes import open_codes
-
         language = choose_language(self.transcription, self.key, self.language)
         return open_codes(self.units, self.transcription, load_language(language, True), load_language(language, False))
 
@@ -80,8 +80,6 @@ class Decryption(str):
 
     def render(self, format: str = "text") -> str:
         """As `text`, `json` or `html`."""
-        from .rendering import render
-
         return render(self, format)
 
 

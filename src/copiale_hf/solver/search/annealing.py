@@ -58,7 +58,7 @@ def anneal(
     is_free = (counts > 0) & (lanes[:entries] != cut) & problem.is_open[start.codes]
     free = np.flatnonzero(is_free if pinned is None else is_free & ~pinned)
 
-    uses = counts.sum() / max(np.count_nonzero(counts), 1)
+    uses = counts.sum() / max(int(np.count_nonzero(counts)), 1)
     forming = BASE_HEAT + HEAT_FOR_A_USE * uses
     hottest = forming * heat[0] * np.clip(np.cbrt(uses / 6), 1, 1.6)  # common codes freeze first
     quench = np.geomspace(forming * heat[1], 0.4, int(np.clip(sweeps // 12, 8, 100)))

@@ -22,7 +22,7 @@ PROMISING_FIT = 0.08
 class Candidate:
     """A key, as entries of a code and a unit, with its reading of the cipher."""
 
-    problem: "Problem"
+    problem: Problem
     codes: np.ndarray
     units: np.ndarray
     tokens: np.ndarray

@@ -130,7 +130,7 @@ class Problem:
             costs[self.units.letters], sharing[1 : self.units.null] = np.log10(choices).mean(), FORBIDDEN
         return costs, sharing
 
-    def with_stream(self, stream: Stream) -> "Problem":
+    def with_stream(self, stream: Stream) -> Problem:
         return replace(self, stream=stream)
 
     def divide(self, codes: np.ndarray, units: np.ndarray, counts: np.ndarray) -> Candidate:

@@ -28,7 +28,7 @@ class Restart:
     """False if it began from another restart's key."""
 
     @classmethod
-    def of(cls, candidate: Candidate, is_independent: bool = True) -> "Restart":
+    def of(cls, candidate: Candidate, is_independent: bool = True) -> Restart:
         stream = candidate.problem.stream
         return cls(candidate, candidate.score, stream.length, len(stream.fragments), is_independent)
 
@@ -72,7 +72,7 @@ class Runner:
         rng = np.random.default_rng([self.seed, len(self.restarts), number])
         return Effort(rng, level, self._halt, self.best.score if self.best else -np.inf)
 
-    def run(self, tasks: Sequence[Callable[[], Restart]]) -> Generator[Restart, None, None]:
+    def run(self, tasks: Sequence[Callable[[], Restart]]) -> Generator[Restart]:
         """The results in order. Closing the generator discards the rest, however far other threads have got."""
         pool = ThreadPoolExecutor(self.threads)
         futures = [pool.submit(task) for task in tasks]

@@ -39,7 +39,7 @@ class Stream:
     hints: tuple[Hint, ...] = ()
 
     @classmethod
-    def of(cls, transcriptions: Sequence[Transcription], cribs: Sequence[str] = ()) -> "Stream":
+    def of(cls, transcriptions: Sequence[Transcription], cribs: Sequence[str] = ()) -> Stream:
         numbers = {SPACE: GAP}
         symbols: list[int] = []
         glosses: list[Hint] = []
@@ -123,7 +123,7 @@ class Stream:
         endings = np.bincount(last_of_words, minlength=len(self.names))
         return [self.names[sign] for sign in signs if endings[sign] >= 0.7 * self.counts[sign]]
 
-    def part(self, start: int, stop: int) -> "Stream":
+    def part(self, start: int, stop: int) -> Stream:
         symbols = self.symbols[start:stop]
         if len(symbols) == len(self.symbols):
             return self

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from threading import RLock
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -16,11 +16,10 @@ MAX_AUTOMATON_CELLS = 16_000_000
 SECOND_SPACE_COST, DOUBLED_LETTER_COST = 1.2, 1.7
 """Scribes write these even where the model's spelling has none."""
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 _building = RLock()
 
 
-def shared(size: int) -> Callable[[Function], Function]:
+def shared[Function: Callable[..., Any]](size: int) -> Callable[[Function], Function]:
     """Cache a table, and let threads that want it at the same time build it once."""
 
     def decorate(build: Function) -> Function:
