@@ -63,8 +63,8 @@ def build() -> None:
     for label, button in buttons.items():
         button.click(explained(notice, partial(example, label)), held, **listening(**queue))
     result.act(explained(notice, act), held, outputs, **listening(concurrency_limit=4))
-    # One at a time: the tokenizers are not to be shared between threads.
-    line_shown.change(explained(notice, compare_methods), held, [notice, comparison], **listening(concurrency_limit=1))
+    # It may end after a later upload has failed, so it must leave the notice alone.
+    line_shown.change(explained(comparison, compare_methods), held, comparison, **listening(concurrency_limit=1))
 
 
 def _act(desk: Desk, data: dict[str, str]) -> None:
