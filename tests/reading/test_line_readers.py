@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 import pytest
+import torch
 from transformers import pipeline
 
 import copiale_hf
@@ -120,3 +122,16 @@ def test_a_damaged_config_is_an_input_error(tmp_path):
     config.write_text(json.dumps(json.loads(config.read_text()) | {"lstm_size": "big"}))
     with pytest.raises(InputError, match="cannot be loaded"):
         load_line_reader(model=config.parent)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_batches_read_on_several_threads_keep_their_order_and_the_thread_setting(method):
+    images, threads = [line.image for line in generated(70, length=(6, 12))], torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        together = [line.plaintext for line in copiale_hf.read(images, layout="line", reader=reader(method)).lines]
+        with ThreadPoolExecutor(1) as later:
+            assert later.submit(torch.get_num_threads).result() == torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(threads)
+    assert together == [reading.plaintext for reading in reader(method).read(images)]

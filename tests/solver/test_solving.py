@@ -160,7 +160,15 @@ def test_what_chance_can_give_is_never_solved(text, design):
     assert briefly(text, "en", design).verdict != "solved"
 
 
-def test_ctrl_c_keeps_the_best_key():
+@pytest.fixture
+def in_the_foreground():
+    """A shell makes its background jobs ignore Ctrl-C."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+def test_ctrl_c_keeps_the_best_key(in_the_foreground):
     readings = []
 
     def interrupt(progress):

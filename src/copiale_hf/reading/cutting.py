@@ -1,17 +1,15 @@
 """Opening and cutting the next pages on threads, while the model reads."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from ..errors import InputError
 from ..imaging.segmentation import LayoutMode
 from ..imaging.sources import PageSource
 from ..imaging.strips import PageLine
+from .threads import in_order, thread_count
 
 BATCH_LINES, BATCH_PIXELS = 32, 16_000_000
-_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ def cut_in_batches(
 ) -> Iterator[list[CutPage | InputError]]:
     """In order: a page or two, or enough single lines to keep the model busy."""
     batch: list[CutPage | InputError] = []
-    for cut in _cut_ahead(sources, layout):
+    for cut in in_order(lambda source: _cut(source, layout), sources, thread_count()):
         batch.append(cut)
         sizes = [line.image.size for page in batch if isinstance(page, CutPage) for line in page.lines]
         if max(len(sizes), len(batch)) >= BATCH_LINES or sum(sizes) >= BATCH_PIXELS:
@@ -34,17 +32,6 @@ def cut_in_batches(
             batch = []
     if batch:
         yield batch
-
-
-def _cut_ahead(sources: Sequence[PageSource | InputError], layout: LayoutMode) -> Iterator[CutPage | InputError]:
-    waiting: deque[Future[CutPage | InputError]] = deque()
-    with ThreadPoolExecutor(_THREADS) as threads:
-        for source in sources:
-            waiting.append(threads.submit(_cut, source, layout))
-            if len(waiting) > _THREADS:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
 
 
 def _cut(source: PageSource | InputError, layout: LayoutMode) -> CutPage | InputError:

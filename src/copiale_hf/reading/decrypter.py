@@ -1,6 +1,7 @@
 """Cipher tokens to plaintext with the Seq2Seq model."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import Any
 
 from ..ciphers import SPACE
@@ -16,6 +17,8 @@ BATCH_SYMBOLS = 3000
 class Decrypter:
     def __init__(self, model: Any, processor: Any) -> None:
         self.model, self.processor = model, processor
+        # Setting a tokenizer's padding fails while another thread uses it.
+        self._tokenizing = Lock()
 
     def decrypt(self, lines: Sequence[Sequence[str]]) -> list[str]:
         """A line of plaintext for each line of tokens. A symbol that the model does not know reads `?`."""
@@ -26,7 +29,8 @@ class Decrypter:
         return in_batches(self._generate, texts, lengths, BATCH_SYMBOLS)
 
     def _generate(self, texts: list[str]) -> list[str]:
-        inputs = self.processor(text=texts, return_tensors="pt").to(self.model.device)
+        with self._tokenizing:
+            inputs = self.processor(text=texts, return_tensors="pt").to(self.model.device)
         plaintexts = self.processor.batch_decode(self.model.generate(**inputs), skip_special_tokens=True)
         return [" ".join(plaintext.split()) if text else "" for text, plaintext in zip(texts, plaintexts, strict=True)]
 

@@ -17,6 +17,7 @@ from .document import Document
 from .line_readers import load_line_reader
 from .line_reading import LineReader, LineReading
 from .results import Line, Page, with_page_verdict
+from .threads import sharing_cores
 from .turning import turned_upright
 from .verdicts import is_clear
 
@@ -71,8 +72,9 @@ class PageReader:
         """One outcome for each source."""
         if layout not in get_args(LayoutMode):
             raise OptionError(f"unknown layout {layout!r}; choose from {', '.join(get_args(LayoutMode))}")
-        for batch in cut_in_batches(sources, layout):
-            yield from self._read_batch(batch)
+        spread = sharing_cores if len(sources) > 1 else map
+        for outcomes in spread(self._read_batch, cut_in_batches(sources, layout)):
+            yield from outcomes
 
     def _read_batch(self, batch: list[CutPage | InputError]) -> list[Page | InputError]:
         images = [line.image for cut in batch if isinstance(cut, CutPage) for line in cut.lines]
