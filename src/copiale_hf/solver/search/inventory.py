@@ -26,7 +26,9 @@ def revise_inventory(candidate: Candidate, effort: Effort) -> Candidate:
     for _ in range(MOST_ROUNDS):
         before = _merit(candidate)
         candidate = _drop_codes(_add_codes(candidate, effort, useless), effort, needed)
-        if not is_polyphonic:
+        if is_polyphonic:
+            candidate = _find_nulls(candidate)
+        else:
             candidate = problem.score(candidate.codes, candidate.units, candidate.tokens, problem.units.everything)
             candidate = problem.divide(candidate.codes, candidate.units, candidate.counts)
         if _merit(candidate) < before + 2 or effort.halted:
@@ -90,6 +92,21 @@ def _proposals(candidate: Candidate, effort: Effort) -> list[tuple[int, int, flo
     return [
         (code, letters[lane], wanted[code, lane]) for code, lane in dict.fromkeys(pairs) if wanted[code, lane] > 0.3
     ]
+
+
+def _find_nulls(candidate: Candidate) -> Candidate:
+    """A null can pass for a polyphone whose letters all have other digits, and no change of one entry undoes that."""
+    problem = candidate.problem
+    for code in set(candidate.codes.tolist()) - set(problem.locks):
+        kept = candidate.codes != code
+        if np.isin(candidate.units[~kept], candidate.units[kept]).all():
+            trial = problem.divide(
+                np.append(candidate.codes[kept], code),
+                np.append(candidate.units[kept], problem.units.null),
+                np.append(candidate.counts[kept], candidate.counts[~kept].sum()),
+            )
+            candidate = max(candidate, trial, key=_merit)
+    return candidate
 
 
 def _drop_codes(candidate: Candidate, effort: Effort, needed: Entries) -> Candidate:
