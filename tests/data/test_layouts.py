@@ -19,6 +19,7 @@ LAYOUTS = {
     },
     "csv": {"metadata.csv": 'file_name,transcription\n007.png,""" ä 007"\nNA.png,null\n'},
     "spreadsheet": {"Metadata.CSV": 'My lines;\n\nFile_Name;Text;\n007.png;""" ä 007";\n;;\nNA.png; null ;\n'},
+    "typed": {"metadata.csv": 'File Name,Transcription\n007.png,""" ä 007"\nNA.png,null\n'},
     "txt": {"007.txt": FIRST + "\n", "NA.txt": "\nnull \n\n", "README.txt": "About\nthese"},
     "gt": {"007.gt.txt": FIRST, "007.txt": "a machine's guess", "NA.gt.txt": "null"},
     "apart": {"labels/007.txt": FIRST, "labels/NA.txt": "null"},

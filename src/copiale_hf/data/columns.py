@@ -2,8 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError, OptionError
@@ -63,9 +62,3 @@ def standard_row(row: Row, index: int, sources: Mapping[str, str]) -> Row:
     result = dict.fromkeys(COLUMNS) | {ours: row.get(theirs) for ours, theirs in sources.items()}
     result["id"] = str(index if result["id"] is None else result["id"])
     return result | {label: label_text(result[label]) for label in LABELS}
-
-
-def batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

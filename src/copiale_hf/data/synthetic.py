@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import batched
 from pathlib import Path
 
 import cv2
@@ -13,7 +14,7 @@ import numpy as np
 from ..errors import InputError, OptionError
 from ..language import SHIPPED_LANGUAGES, SPLITS
 from ..synthesis import LineGenerator, SynthesisSettings
-from .columns import Row, batches
+from .columns import Row
 from .images import encode_image
 from .progress import Progress, unreported
 from .recipes import RECIPES, Recipe, choose_lines
@@ -28,7 +29,7 @@ class _Job:
     split: str
     number: int
     first_row: int
-    texts: list[str]
+    texts: tuple[str, ...]
 
 
 def build_dataset(
@@ -67,7 +68,7 @@ def build_dataset(
         jobs = [
             _Job(folder, split, number, number * SHARD_ROWS, batch)
             for split in sizes
-            for number, batch in enumerate(batches(chosen[split], SHARD_ROWS))
+            for number, batch in enumerate(batched(chosen[split], SHARD_ROWS, strict=False))
         ]
         # Starting a worker costs about as much as drawing a few hundred lines.
         worthwhile = min(os.cpu_count() or 1, -(-sum(sizes.values()) // SHARD_ROWS))

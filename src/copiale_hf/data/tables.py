@@ -13,7 +13,7 @@ from ..files import read_text
 from .columns import BARE_LABEL, COLUMNS, Row
 
 TABLE_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".txt")
-FILE_COLUMNS = ("file_name", "filename", "file", "image")
+FILE_COLUMNS = ("file_name", "file name", "filename", "file", "image")
 
 _HEADINGS = {*COLUMNS, *FILE_COLUMNS, BARE_LABEL}
 _QUOTED = re.compile(r'"(?! )(?:[^"]|"")*"')

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from .card import DatasetCard, check_name
-from .columns import Row, batches
+from .columns import Row
 
 SHARD_ROWS = 1000
 _GROUP_ROWS = 100
@@ -33,7 +33,7 @@ class Shard:
 def write_shard(folder: Path, split: str, number: int, rows: Iterable[Row]) -> Shard:
     """Write rows of text and stored images, holding only a hundred at a time."""
     path = folder / f"{split}-{number:05d}.parquet"
-    groups = batches(rows, _GROUP_ROWS)
+    groups = batched(rows, _GROUP_ROWS, strict=False)
     first = next(groups)
     schema, count = _schema(first[0]), 0
     with pq.ParquetWriter(path, schema, use_dictionary=False, compression="zstd") as writer:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, Literal
 
 from ..ciphers import Key, copiale_key
-from ..data.columns import Row, batches
+from ..data.columns import Row
 from ..data.images import row_image
 from ..errors import InputError, OptionError
 from .predictions import Prediction, System
@@ -84,7 +85,9 @@ def run_method(
     # In a comparison, the key and the language are meant for the system that uses them.
     key, language = (key, method.language) if method.method in (None, "key") else (MODELS_KEY, None)
     reader = load_line_reader(method.method, method.model, method.decrypter, key, language, method.trust_remote_code)
-    readings = (line for batch in batches(rows, _BATCH_LINES) for line in reader.read(list(map(row_image, batch))))
+    readings = (
+        line for batch in batched(rows, _BATCH_LINES, strict=False) for line in reader.read(list(map(row_image, batch)))
+    )
     return System(str(method), list(map(_prediction, readings)), attention=getattr(reader, "attention", None))
 
 
