@@ -22,7 +22,8 @@ CUT_OFF = 2
 def adapted(options, script):
     start = time.perf_counter()
     glyphs = options.data / "other-scripts" / script / "glyphs"
-    return adapt(Adaptation(options.work / "models" / script, glyphs, steps=options.steps)), time.perf_counter() - start
+    output = options.work / "models" / f"{script}-{options.seed}"
+    return adapt(Adaptation(output, glyphs, steps=options.steps, seed=options.seed)), time.perf_counter() - start
 
 
 def borg(options):
@@ -76,6 +77,7 @@ def main():
     options = parser(__doc__)
     options.add_argument("--only", choices=parts)
     options.add_argument("--steps", type=int, help="instead of the command's default")
+    options.add_argument("--seed", type=int, default=0)
     options = options.parse_args()
     for name, part in parts.items():
         if options.only in (None, name):
