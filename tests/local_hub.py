@@ -1,6 +1,6 @@
 """Enough of the Hugging Face Hub, on loopback, to push repositories and load them again.
 
-Its routes and fields are those that huggingface_hub 2.9 sends and reads, in hf_api.py, _commit_api.py and lfs.py.
+Its routes and fields are those that huggingface_hub 2.10 sends and reads, in hf_api.py, _commit_api.py and lfs.py.
 Like the Hub it wants a token to write or to see a private repository, and takes binary files through LFS. Unlike the
 Hub it keeps only the last commit, has no Xet storage, and checks only that a card's header is YAML.
 """

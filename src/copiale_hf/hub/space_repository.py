@@ -30,7 +30,7 @@ def stage_space(repo_id: str, folder: Path) -> Repository:
 
 
 def _demo_requirements() -> list[str]:
-    """At the versions that run here, less a build's tag, as in 2.13.0+cpu, which is unknown to PyPI.
+    """At the versions that run here, less a build's tag, as in 2.16.0+cpu, which is unknown to PyPI.
 
     A Space may install Gradio with its extras, so a library that one of them restricts keeps its range.
     """
