@@ -55,7 +55,8 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         tell(f"copiale: {error.filename}: {error.strerror}" if error.filename else f"copiale: {error}")
     except ModuleNotFoundError as error:
-        if error.name not in OPTIONAL_LIBRARIES:
+        library = str(error.name).partition(".")[0]
+        if library not in OPTIONAL_LIBRARIES:
             raise
-        tell(f"copiale: this command needs {error.name}; install copiale-hf with the extra [all]")
+        tell(f"copiale: this command needs {library}; install copiale-hf with the extra [all]")
     sys.exit(1)
