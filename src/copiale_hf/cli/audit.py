@@ -12,7 +12,6 @@ from .console import emit, format_named_by, tell
 lazy from ..audit import export, report
 lazy from ..audit.auditing import audit
 lazy from ..audit.line_sets import leaves_of_lines
-lazy from ..audit.report import is_report
 lazy from ..audit.scans import leaves_of_scans
 lazy from ..audit.sheets import review_sheets
 lazy from ..data.image_files import files_under, is_image_name
@@ -91,7 +90,7 @@ def command(
 
 def _refuse_overwriting(target: Path | None, paths: list[Path]) -> None:
     """Any image may be an input, and so may any file in an input folder, except an earlier report."""
-    if target and target.is_file() and not is_report(target):
+    if target and target.is_file() and not report.is_report(target):
         is_inside = any(target.resolve().is_relative_to(path.resolve()) for path in paths)
         refuse_overwriting(target, [target] if is_inside or is_image_name(target.name) else [])
 

@@ -16,6 +16,8 @@ from .preview import write_preview
 from .repository import Repository
 from .space_repository import stage_space
 from .uploading import require_login, upload
+
+# Lazy: a dataset needs no torch, and a model no pyarrow.
 lazy from .dataset_repository import packed_dataset, stage_synthetic
 lazy from .model_repository import stage_model
 
@@ -100,7 +102,6 @@ def _stage(name: str, own: Path | None, publication: Publication, folder: Path) 
         return stage_space(repo_id, folder)
     if part == "metrics":
         return stage_metric(name.removeprefix("copiale-"), repo_id, folder)
-    # Imported late: a dataset needs no torch, and a model no pyarrow.
     if part == "models" or (own and (own / "config.json").is_file()):
         return stage_model(own or ASSETS / "models" / name, repo_id, folder, shipped=not own)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..ciphers import Key, Transcription, copiale_key, load_key, load_transcription, parse_transcription, require_cipher
 from ..errors import InputError
@@ -13,9 +12,6 @@ from .keyed.units import Unit, look_up, needs_language
 lazy from ..language import load_language
 lazy from .keyed.decoding import Decoder
 lazy from .keyed.languages import choose_language
-
-if TYPE_CHECKING:
-    from ..language import NgramModel
 
 KeySource = Key | StrPath | Mapping[str, str] | None
 
@@ -39,12 +35,12 @@ def decrypt(
         language = None
     if not repair and not needs_language(transcription, key):
         if language is not None:
-            _load_model(language)
+            load_language(language, spaced=True)
         units = look_up(transcription, key)
         return Decryption.of(transcription, key, units, language, warnings=_misfit(transcription, units))
 
     language = choose_language(transcription, key, language)
-    model = _load_model(language)
+    model = load_language(language, spaced=True)
     decoder = Decoder(transcription, key)
     units, edits = decoder.read(model, decoder.learn(model), repair)
     warnings = _misfit(transcription, units)
@@ -97,10 +93,6 @@ def as_transcription(
         source = parse_transcription(source, symbols=symbols, known=key.names)
     require_cipher(source)
     return source
-
-
-def _load_model(language: StrPath) -> NgramModel:
-    return load_language(language, spaced=True)
 
 
 def _misfit(transcription: Transcription, units: list[Unit]) -> list[str]:

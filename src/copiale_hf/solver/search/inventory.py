@@ -46,6 +46,15 @@ def _loses_clearly(trial: Candidate, candidate: Candidate, loss: float = CLEAR_L
     return candidate.reads and _merit(trial) < _merit(candidate) - loss
 
 
+def _with_entry(candidate: Candidate, kept: np.ndarray, code: int, unit: int, count: float) -> Candidate:
+    """The reading through the `kept` entries and one more."""
+    return candidate.problem.divide(
+        np.append(candidate.codes[kept], code),
+        np.append(candidate.units[kept], unit),
+        np.append(candidate.counts[kept], count),
+    )
+
+
 def _add_codes(candidate: Candidate, effort: Effort, useless: Entries) -> Candidate:
     """A polyphone's new letter is tried beside its old code and in its place; any other code as a group too."""
     problem = candidate.problem
@@ -58,11 +67,7 @@ def _add_codes(candidate: Candidate, effort: Effort, useless: Entries) -> Candid
         beside = (candidate.codes != code) | is_polyphonic
         instead = beside & ((candidate.units != letter) | ~problem.is_open[candidate.codes])
         trials = [
-            problem.divide(
-                np.append(candidate.codes[kept], code),
-                np.append(candidate.units[kept], letter),
-                np.append(candidate.counts[kept], 2 * count),
-            )
+            _with_entry(candidate, kept, code, letter, 2 * count)
             for kept in ([beside, instead] if is_polyphonic else [beside])
         ]
         trial = trials[0]
@@ -100,11 +105,7 @@ def _find_nulls(candidate: Candidate) -> Candidate:
     for code in set(candidate.codes.tolist()) - set(problem.locks):
         kept = candidate.codes != code
         if np.isin(candidate.units[~kept], candidate.units[kept]).all():
-            trial = problem.divide(
-                np.append(candidate.codes[kept], code),
-                np.append(candidate.units[kept], problem.units.null),
-                np.append(candidate.counts[kept], candidate.counts[~kept].sum()),
-            )
+            trial = _with_entry(candidate, kept, code, problem.units.null, candidate.counts[~kept].sum())
             candidate = max(candidate, trial, key=_merit)
     return candidate
 
